@@ -1,6 +1,20 @@
 """A file as a reader sees it, whether it lies on disk or in an archive."""
 
-from typing import BinaryIO, Protocol
+import gzip
+import io
+import os
+import posixpath
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Protocol, cast
+from urllib.parse import unquote, urlsplit
+
+from stook.errors import UnreadableError
+
+MAX_DOCUMENT_BYTES = 512 << 20
+HEAD_BYTES = 4096
+_BLOCK_BYTES = 1 << 18
 
 
 class Source(Protocol):
@@ -20,3 +34,133 @@ class Source(Protocol):
 
     def neighbour(self, reference: str) -> "Source | None":
         """The file that a relative reference names, or None if it is absent, remote or outside the input."""
+
+
+@dataclass(frozen=True)
+class File(ABC):
+    """What all sources share. Each is a value that can be sent to a worker, and holds nothing open.
+
+    Attributes:
+        size: The number of bytes as stored, before any gunzipping.
+    """
+
+    name: str
+    size: int
+
+    @abstractmethod
+    def open_stored(self) -> BinaryIO: ...
+
+    @property
+    def suffix(self) -> str:
+        return posixpath.splitext(self.name.lower().removesuffix(".gz"))[1]
+
+    def open(self) -> BinaryIO:
+        stored = self.open_stored()
+        is_gzipped = stored.read(3) == b"\x1f\x8b\x08"
+        stored.seek(0)
+        return cast(BinaryIO, _Gunzipped(stored)) if is_gzipped else stored
+
+    def head(self) -> bytes:
+        """Enough of the content to tell its format."""
+        with self.open() as stream:
+            return read_before_cut(stream, HEAD_BYTES)
+
+    def read(self) -> bytes:
+        check_document_size(self.size)
+        with self.open() as stream:
+            return read_document(stream)
+
+    def neighbour(self, reference: str) -> Source | None:
+        return None
+
+
+@dataclass(frozen=True)
+class DiskFile(File):
+    """Attributes:
+    roots: The resolved folders that references may lead into.
+    """
+
+    path: Path
+    roots: tuple[Path, ...]
+
+    def open_stored(self) -> BinaryIO:
+        return self.path.open("rb")
+
+    def neighbour(self, reference: str) -> Source | None:
+        relative = local_path(reference)
+        if relative is None:
+            return None
+        path = Path(os.path.realpath(self.path.parent / relative))
+        # Unlike Path.is_file, this takes a name that is too long for absent.
+        if not any(path.is_relative_to(root) for root in self.roots) or not os.path.isfile(path):  # noqa: PTH113
+            return None
+        return DiskFile(beside(self.name, relative), path.stat().st_size, path, self.roots)
+
+
+@dataclass(frozen=True)
+class MemoryFile(File):
+    """Content with no file of its own, such as a page in a crawl."""
+
+    content: bytes
+
+    def open_stored(self) -> BinaryIO:
+        return io.BytesIO(self.content)
+
+
+class _Gunzipped(gzip.GzipFile):
+    """A gzip stream that closes the stream beneath it."""
+
+    def __init__(self, stored: BinaryIO) -> None:
+        super().__init__(fileobj=stored, mode="rb")
+        self._stored = stored
+
+    def close(self) -> None:
+        with self._stored:
+            super().close()
+
+
+def check_document_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise UnreadableError(f"larger than {MAX_DOCUMENT_BYTES >> 20} MB, the limit for one document")
+
+
+def read_document(stream: BinaryIO) -> bytes:
+    """Read a stream to its end, giving up as soon as it passes the limit on one document's size."""
+    content = io.BytesIO()
+    while block := stream.read(_BLOCK_BYTES):
+        content.write(block)
+        check_document_size(content.tell())
+    return content.getvalue()
+
+
+def read_before_cut(stream: BinaryIO, size: int) -> bytes:
+    """Like `stream.read(size)`, but a gzip stream that is cut short gives what it has before it raises EOFError."""
+    content = b""
+    try:
+        while len(content) < size and (block := cast(io.BufferedIOBase, stream).read1(size - len(content))):
+            content += block
+    except EOFError:
+        if not content:
+            raise
+    return content
+
+
+def local_path(reference: str) -> str | None:
+    """The relative path in a URI reference, or None if it is remote, absolute or malformed."""
+    try:
+        parts = urlsplit(reference.replace("\\", "/"))
+    except ValueError:
+        return None
+    path = unquote(parts.path)
+    is_local = parts.scheme in ("", "file") and not parts.netloc and not path.startswith("/") and "\0" not in path
+    return path if path and is_local else None
+
+
+def beside(name: str, relative: str) -> str:
+    """Where a relative path leads from the file called `name`."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+
+
+def printable(name: str) -> str:
+    """A file name with the bytes that are not UTF-8 spelled out, so that it can be stored and stays distinct."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")

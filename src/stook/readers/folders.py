@@ -1,0 +1,105 @@
+"""The files under the paths that the user gave, each once and in a fixed order."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from stook.document import Document
+from stook.errors import StookError
+from stook.readers.outcomes import Skipped, unreadable
+from stook.readers.source import DiskFile, printable
+
+_SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "__pycache__"})
+OUTPUT_MARK = "model/model.json"
+
+Found = DiskFile | Skipped | Document
+
+
+def distinct_inputs(paths: Sequence[Path]) -> list[Path]:
+    """Check that the paths can be inputs, and drop those that name the same place again."""
+    distinct: dict[Path, Path] = {}
+    for given in paths:
+        path, shown = given.expanduser(), printable(str(given))
+        try:
+            path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise StookError(f"There is no file or folder called {shown}.") from None
+        except OSError as error:
+            raise StookError(f"Cannot read {shown}: {error.strerror}.") from error
+        if not (path.is_file() or path.is_dir()):
+            raise StookError(f"{shown} is a pipe or a device. Save its content to a file, and give that.")
+        distinct.setdefault(path.resolve(), Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
+    return list(distinct.values())
+
+
+def clutter(name: str) -> Skipped | None:
+    """Why a file or folder of this name is passed over, if it is."""
+    if name.startswith(".") or name.lower() in _SYSTEM_FILES:
+        return Skipped("hidden file")
+    if name.startswith("~$"):
+        return Skipped("Office lock file")
+    return None
+
+
+def walk(inputs: Sequence[Path]) -> Iterator[Found]:
+    """Yield every file, and an account of everything else. `inputs` come from `distinct_inputs`."""
+    walker = _Walker(inputs)
+    for path, name in zip(inputs, _input_names(inputs), strict=True):
+        yield from walker.visit(path.resolve(), name)
+
+
+def _input_names(inputs: Sequence[Path]) -> list[str]:
+    """Name the inputs from the deepest folder that holds them all, so that no two files share an id."""
+    try:
+        base = os.path.commonpath([path if path.is_dir() else path.parent for path in inputs])
+    except ValueError:  # They are on different drives.
+        return [printable(path.as_posix()) for path in inputs]
+    return [printable("/".join(path.relative_to(base).parts)) for path in inputs]
+
+
+class _Walker:
+    def __init__(self, inputs: Sequence[Path]) -> None:
+        self._folders = [path.resolve() for path in inputs if path.is_dir()]
+        parents = [path.resolve().parent for path in inputs if not path.is_dir()]
+        self._roots = tuple(dict.fromkeys(self._folders + parents))
+        self._visited: set[str] = set()
+
+    def visit(self, path: Path, name: str) -> Iterator[Found]:
+        """Walk a resolved path, depth first."""
+        if str(path) in self._visited:
+            return
+        self._visited.add(str(path))
+        try:
+            if path.is_file():
+                yield DiskFile(name, path.stat().st_size, path, self._roots)
+            elif not path.is_dir():
+                yield Skipped("special file")
+            elif (path / OUTPUT_MARK).is_file():
+                yield Skipped("Stook output folder")
+            else:
+                for child in sorted(entry.name for entry in path.iterdir()):
+                    yield from self._visit_child(path / child, f"{name}/{printable(child)}".lstrip("/"))
+        except OSError as error:
+            yield unreadable(name or printable(path.name), error)
+
+    def _visit_child(self, path: Path, name: str) -> Iterator[Found]:
+        if skipped := clutter(path.name):
+            yield skipped
+        elif path.is_symlink():
+            yield from self._follow(path, name)
+        else:
+            yield from self.visit(path, name)
+
+    def _follow(self, link: Path, name: str) -> Iterator[Found]:
+        try:
+            target = link.resolve(strict=True)
+        except (OSError, RuntimeError):  # Before Python 3.13 a loop is a RuntimeError.
+            yield Skipped("broken link")
+            return
+        routes = [target.relative_to(folder).parts for folder in self._folders if target.is_relative_to(folder)]
+        if not routes:
+            yield Skipped("link that leads outside the input")
+        elif str(target) in self._visited or any(not any(map(clutter, route)) for route in routes):
+            yield Skipped("link to another part of the input")
+        else:  # The target is hidden, as in git-annex, so the walk reaches it by this link alone.
+            yield from self.visit(target, name)

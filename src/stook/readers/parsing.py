@@ -1,0 +1,92 @@
+"""The slow step for a file that is parsed whole. It runs in a worker, and imports a parser when it first needs it."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from stook.document import Document
+from stook.errors import UnreadableError
+from stook.readers.formats import Format
+from stook.readers.outcomes import Skipped, unreadable
+from stook.readers.source import File
+from stook.readers.text import read_text
+
+if TYPE_CHECKING:
+    from stook.readers.services import ServiceFile
+
+_SERVICE_SUFFIXES = frozenset({".wsdl", ".owls", ".owl", ".wsml"})
+
+
+class Job(NamedTuple):
+    """Attributes:
+    format: What the file is, unless it turns out to describe a service.
+    columns: Cells for its row, such as the date of a capture.
+    charset: The encoding that its server declared.
+    """
+
+    file: File
+    format: Format | Skipped
+    may_be_service: bool = False
+    columns: dict[str, str] | None = None
+    charset: str | None = None
+
+    @property
+    def may_crash(self) -> bool:
+        """Whether a native parser will see the file."""
+        return self.may_be_service or self.format is not Format.TEXT
+
+
+class Service(NamedTuple):
+    """A parsed description or ontology, which yields no document until all the others are known."""
+
+    name: str
+    parsed: "ServiceFile"
+
+
+class Rows(NamedTuple):
+    """A file of many records. It is streamed when its turn comes, and never parsed whole."""
+
+    file: File
+    format: Format
+
+
+Step = Job | Document | Skipped | Rows
+Parsed = Service | Document | Skipped | Rows
+
+
+def parse(job: Job) -> Parsed:
+    try:
+        parsed = _parse(job)
+    except Exception as error:  # Parsers raise all sorts on damaged files, and none of it may stop the run.
+        parsed = unreadable(job.file.name, error)
+    if job.columns and isinstance(parsed, Document):
+        parsed.columns = job.columns
+    return parsed
+
+
+def _parse(job: Job) -> Parsed:
+    file = job.file
+    if job.format is Format.HTML and file.suffix in _SERVICE_SUFFIXES:
+        raise UnreadableError("an HTML page, not a service description; its download may have failed")
+    if job.may_be_service:
+        from stook.readers.services import parse_service_file
+
+        if (described := parse_service_file(file)) is not None:
+            return Service(file.name, described)
+    match job.format:
+        case Skipped():
+            return job.format
+        case Format.TABLE | Format.MATRIX:
+            return Rows(file, job.format)
+        case Format.HTML:
+            from stook.readers.html import read_page
+
+            return read_page(file, job.charset)
+        case Format.PDF:
+            from stook.readers.office import read_pdf
+
+            return read_pdf(file)
+        case Format.WORD:
+            from stook.readers.office import read_word
+
+            return read_word(file)
+        case _:
+            return read_text(file)

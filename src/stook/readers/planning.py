@@ -1,0 +1,53 @@
+"""What is to be done with each file, with archives and crawls opened up into the files that they hold."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from stook.document import Document
+from stook.readers.formats import Format, recognise
+from stook.readers.outcomes import Skipped, unreadable
+from stook.readers.parsing import Job, Rows, Step
+from stook.readers.services import may_be_service
+from stook.readers.source import MAX_DOCUMENT_BYTES, File
+
+if TYPE_CHECKING:
+    from stook.readers.archives import Allowance
+
+
+def plan(found: Iterable[File | Skipped | Document], *, alone: bool = False) -> Iterator[Step]:
+    """An archive that is `alone` stands for a folder, so its own name is left out of its members' ids."""
+    for item in found:
+        yield from _steps(item, None, alone=alone)
+
+
+def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, alone: bool = False) -> Iterator[Step]:
+    if not isinstance(item, File):
+        yield item
+        return
+    try:
+        head = item.head()
+        format = recognise(item.name, item.suffix, head)
+        if format in (Format.ZIP, Format.TAR):
+            yield from _archive_steps(item, format, allowance, alone=alone)
+        elif format is Format.WARC:
+            from stook.readers.warc import captures
+
+            yield from captures(item)
+        elif item.size <= MAX_DOCUMENT_BYTES and may_be_service(item.suffix, head):
+            yield Job(item, format, may_be_service=True)
+        elif format in (Format.TABLE, Format.MATRIX):
+            yield Rows(item, format)
+        else:
+            yield format if isinstance(format, Skipped) else Job(item, format)
+    except Exception as error:  # One bad file never stops a run, whatever its decompressor raises.
+        if allowance and allowance.is_spent:
+            raise  # The outermost archive is the one to refuse.
+        yield unreadable(item.name, error)
+
+
+def _archive_steps(file: File, format: Format, allowance: "Allowance | None", *, alone: bool) -> Iterator[Step]:
+    from stook.readers.archives import Allowance, Archive, members
+
+    allowance = allowance or Allowance(file)
+    for member in members(Archive(file, format, prefix="" if alone else f"{file.name}/"), allowance):
+        yield from _steps(member, allowance)

@@ -1,0 +1,167 @@
+"""Parsing on every core, in order, where a crash costs one file.
+
+Workers are plain child interpreters, not `multiprocessing`: forking is unsafe in a threaded host, spawning runs the
+user's script again, and an executor whose worker dies fails every task without saying which was at fault.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from queue import LifoQueue
+from typing import IO, cast
+
+from stook.document import Document
+from stook.errors import StookError
+from stook.readers.parsing import Job, Parsed, Rows, Step, parse
+
+_BATCH_STEPS = 64
+_BATCH_BYTES = 1 << 20
+_BATCHES_AHEAD_PER_WORKER = 4
+_BYTES_AHEAD = 512 << 20
+_BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; from stook.readers.workers import serve; serve()"
+
+
+def parse_in_order(steps: Iterable[Step], threads: int | None) -> Iterator[Parsed]:
+    """Replace each job by its result. The other steps are results already, and keep their places."""
+    size = threads or _usable_cores()
+    pending: deque[Future[list[Parsed]]] = deque()
+    with closing(_Pool(size)) as pool:
+        for batch, weight in _batches(steps):
+            pending.append(pool.submit(batch) if _needs_worker(batch) else _parse_here(batch))
+            window = min(size * _BATCHES_AHEAD_PER_WORKER, _BYTES_AHEAD // max(weight, 1))
+            while pending and (pending[0].done() or len(pending) > window):
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+
+
+def serve() -> None:
+    """A worker's life: answer each batch of jobs, one result at a time, until the parent hangs up."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a parser prints must not end up among the replies.
+    _send(replies, "ready")
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        for job in pickle.load(sys.stdin.buffer):
+            _send(replies, parse(job))
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _batches(steps: Iterable[Step]) -> Iterator[tuple[list[Step], int]]:
+    """Runs of steps, each with the bytes of its files."""
+    batch: list[Step] = []
+    size = 0
+    for step in steps:
+        batch.append(step)
+        if isinstance(step, Job | Rows):
+            size += step.file.size
+        if len(batch) == _BATCH_STEPS or size >= _BATCH_BYTES:
+            yield batch, size
+            batch, size = [], 0
+    if batch:
+        yield batch, size
+
+
+def _needs_worker(batch: list[Step]) -> bool:
+    """A few plain texts are read sooner than a worker starts."""
+    jobs = [step for step in batch if isinstance(step, Job)]
+    return len(jobs) > _BATCH_STEPS // 2 or any(job.may_crash for job in jobs)
+
+
+def _parse_here(batch: list[Step]) -> Future[list[Parsed]]:
+    done: Future[list[Parsed]] = Future()
+    done.set_result([parse(step) if isinstance(step, Job) else step for step in batch])
+    return done
+
+
+class _Worker:
+    """A child process, started when it is first needed and again after a crash."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+
+    def parse(self, jobs: list[Job]) -> list[Parsed]:
+        results: list[Parsed] = []
+        while len(results) < len(jobs) and not self._dismissed:
+            process = self._process or self._start()
+            try:
+                _send(cast(IO[bytes], process.stdin), jobs[len(results) :])
+                while len(results) < len(jobs):
+                    results.append(pickle.load(cast(IO[bytes], process.stdout)))
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self.reap()
+                culprit = jobs[len(results)]
+                results.append(Document(culprit.file.name, columns=culprit.columns or {}, problem="crashed its parser"))
+        return results
+
+    def dismiss(self) -> None:
+        """Interrupt `parse` from another thread."""
+        self._dismissed = True
+        if process := self._process:
+            process.kill()
+
+    def reap(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:  # Closing a pipe to a dead process fails if bytes are left in it.
+                process.kill()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        # In a session of its own it never sees Ctrl-C, which is the parent's to handle.
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-c", _BOOTSTRAP, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        if self._dismissed:
+            process.kill()
+        try:
+            pickle.load(cast(IO[bytes], process.stdout))
+        except (EOFError, pickle.UnpicklingError) as error:
+            raise StookError(f"Could not start {sys.executable} to parse the files.") from error
+        return process
+
+
+class _Pool:
+    """Workers, and a thread to wait on each."""
+
+    def __init__(self, size: int) -> None:
+        self._threads = ThreadPoolExecutor(size, thread_name_prefix="stook-parse")
+        self._workers = [_Worker() for _ in range(size)]
+        # Last in, first out: another process starts only when all that have started are busy.
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def submit(self, batch: list[Step]) -> Future[list[Parsed]]:
+        return self._threads.submit(self._parse, batch)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.dismiss()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.reap()
+
+    def _parse(self, batch: list[Step]) -> list[Parsed]:
+        worker = self._idle.get()
+        try:
+            results = iter(worker.parse([step for step in batch if isinstance(step, Job)]))
+        finally:
+            self._idle.put(worker)
+        return [next(results) if isinstance(step, Job) else step for step in batch]
