@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Kind = Literal["text", "page", "service"]
+Kind = Literal["text", "page", "service", "matrix"]
 
 
 class Operation(Struct, frozen=True, omit_defaults=True):
@@ -27,6 +27,7 @@ class Document(Struct, omit_defaults=True, gc=False):
         fields: Named texts, the only source of features. A table row has one for each text column, under that
             column's name. A plain file has `text`, and `title` if its format has one. A page has `title`, `text`,
             `bold`, `links` and `main`. A service has `name`, `description`, `model`, `grounding` and `messages`.
+            A matrix row has `terms`: a line for each non-zero, with the term, a tab and the value.
         columns: The user's own cells, as text, which go to the output untouched.
         problem: Why the record could not be read, if it could not.
         kind: Which of those sets of fields this is.

@@ -1,0 +1,41 @@
+"""Tables, in files or in memory: a document for each row.
+
+Each format yields rows of text cells (`cells.Row`). `columns` decides which cells are the text and the id, and
+`documents` applies that to the stream.
+"""
+
+from collections.abc import Iterator
+
+from stook.document import Document
+from stook.readers.context import Findings, ReadOptions
+from stook.readers.source import Source
+from stook.readers.tables.delimited import delimited_rows
+from stook.readers.tables.documents import to_documents
+from stook.readers.tables.frames import parquet_rows, read_frame, read_items
+from stook.readers.tables.json_tables import json_rows
+from stook.readers.tables.workbooks import workbook_rows
+
+__all__ = ["SUFFIXES", "read_frame", "read_items", "read_table"]
+
+_DELIMITED = frozenset({".csv", ".tsv"})
+_WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
+_JSON = frozenset({".json", ".jsonl", ".ndjson"})
+SUFFIXES = _DELIMITED | _WORKBOOKS | _JSON | {".parquet"}
+
+
+def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Document]:
+    """The rows of a table file, in order.
+
+    Raises:
+        UnreadableError: The file is damaged or has no text. Rows before the damage may have been yielded.
+        StookError: The options name a column that the table lacks.
+    """
+    if source.suffix in _JSON:
+        rows = json_rows(source)
+    elif source.suffix in _WORKBOOKS:
+        rows = workbook_rows(source, options, findings)
+    elif source.suffix == ".parquet":
+        rows = parquet_rows(source)
+    else:
+        rows = delimited_rows(source, findings)
+    return to_documents(rows, source.name, options, findings)

@@ -1,0 +1,85 @@
+"""A row is a dict of text cells, whatever types its format has."""
+
+import datetime
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+
+class BrokenRow(NamedTuple):
+    problem: str
+
+
+Row = dict[str, str]
+
+MISSING = frozenset({"", "nan", "NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "None", "\\N"})
+"""How spreadsheets, databases, R and pandas write a cell that has no value."""
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def cell_text(value: Any) -> str:
+    """A value as a person would have typed it, and safe to encode as UTF-8."""
+    if isinstance(value, str):
+        return str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if type(value) is int:
+        return str(value)
+    # pandas' own missing values are known by name, so that it need not be imported.
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if hasattr(value, "tolist"):
+        return cell_text(value.tolist())
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return cell_text("; ".join(value))
+    if isinstance(value, list | tuple | dict):
+        return cell_text(json.dumps(value, ensure_ascii=False, default=cell_text))
+    return cell_text(str(value))
+
+
+def to_row(item: Any) -> Row:
+    """A mapping's cells, with nested ones named like `user.name`. A lone value is the column `text`."""
+    if isinstance(item, dict | Mapping):
+        row: Row = {}
+        _add_cells(row, item, "")
+        return row
+    if isinstance(item, list | tuple):
+        return {unnamed(position): cell_text(value) for position, value in enumerate(item)}
+    return {"text": cell_text(item)}
+
+
+def unnamed(position: int) -> str:
+    return f"column {position + 1}"
+
+
+def distinct_names(header: Iterable[Any]) -> list[str]:
+    """A name for each column: blank ones are numbered, and a second `note` becomes `note 2`."""
+    given = [" ".join(cell_text(cell).split()) or unnamed(position) for position, cell in enumerate(header)]
+    names: dict[str, None] = {}
+    for name in given:
+        names[_unused(name, {*given, *names}) if name in names else name] = None
+    return list(names)
+
+
+def _add_cells(row: Row, record: Mapping[Any, Any], prefix: str) -> None:
+    for key, value in record.items():
+        name = prefix + cell_text(key)
+        if isinstance(value, dict) and value:
+            _add_cells(row, value, name + ".")
+        else:
+            row[_unused(name, set(row)) if name in row else name] = cell_text(value)
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    copy = 2
+    while f"{name} {copy}" in taken:
+        copy += 1
+    return f"{name} {copy}"

@@ -1,0 +1,159 @@
+"""CSV and TSV, in whichever dialect."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from stook.errors import UnreadableError
+from stook.readers.context import Findings
+from stook.readers.source import Source
+from stook.readers.tables.cells import Row
+from stook.readers.tables.clues import is_words, name_role, name_words, names_text
+from stook.readers.tables.header import HEAD_ROWS, Cells, extent, find_header, grid_rows
+from stook.readers.text import open_text
+
+_DELIMITERS = "\t,;|"
+# The delimiter of a table with one column, whose commas are part of the text.
+_NO_DELIMITER = "\uffff"
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
+_HEAD_LINES = 2000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Attributes:
+    padded: Whether a space follows each delimiter.
+    quoted: Whether quotes enclose cells, rather than being part of the text.
+    width: How many columns the header names; 0 without one.
+    """
+
+    delimiter: str
+    padded: bool = False
+    quoted: bool = True
+    width: int = 0
+
+    def parse(self, lines: Iterable[str], strict: bool = False, escape: str | None = None) -> Iterator[Cells]:
+        return csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            skipinitialspace=self.padded,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            escapechar=escape,
+            strict=strict,
+        )
+
+    def head(self, lines: list[str]) -> list[Cells]:
+        return list(islice(self.parse(lines), HEAD_ROWS))
+
+
+def delimited_rows(source: Source, findings: Findings) -> Iterator[Row]:
+    csv.field_size_limit(2**31 - 1)  # The module has no limit for one reader, and its own is 128 kB.
+    with open_text(source, newline="") as stream:
+        head = list(islice(stream, _HEAD_LINES))
+        if declared := head and _DECLARATION.fullmatch(head[0]):
+            del head[0]
+        dialect = _dialect(head, declared[1] if declared else _find_delimiter(head))
+        grid = _grid(chain(head, stream), dialect, first_line=2 if declared else 1)
+        yield from grid_rows(grid, source.name, findings)
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    first = next((line.strip() for line in lines if line.strip()), "").strip('"')
+    if first.isalpha() and len(name_words(first)) == 1 and first.islower() and names_text(first):
+        return _NO_DELIMITER
+    has_one_name = find_header(Dialect(_NO_DELIMITER).head(lines)) is not None
+    merits = {delimiter: _merit(lines, delimiter, has_one_name) for delimiter in _DELIMITERS}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best] else _NO_DELIMITER
+
+
+def _merit(lines: list[str], delimiter: str, has_one_name: bool) -> float:
+    """How well a delimiter makes a table of the lines; 0 if they are better taken as one column."""
+    head = Dialect(delimiter).head(lines)
+    if all(len(cells) <= 1 for cells in head):
+        return 0
+    index = find_header(head)
+    rows = [cells for cells in head[index:] if extent(cells)]
+    if not rows:
+        return 0
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    regularity = count / len(rows) if width > 1 else 0
+    # Punctuation has words before it and a space after it.
+    split = [cells for cells in rows if len(cells) > 1]
+    is_punctuation = all(is_words(cells[0]) and cells[1].startswith(" ") for cells in split)
+    if index is not None and len(header := head[index]) > 1:
+        usual_names = sum(name_role(name.strip()) is not None and len(name_words(name)) <= 2 for name in header)
+        if usual_names > is_punctuation or (regularity >= 0.6 and not is_punctuation):
+            return 1 + regularity + usual_names
+    if is_punctuation or regularity < (0.95 if has_one_name else 0.8):
+        return 0
+    return regularity
+
+
+def _dialect(lines: list[str], delimiter: str) -> Dialect:
+    dialect = Dialect(delimiter)
+    if delimiter == "\t" and _has_bare_quotes(lines):
+        dialect = replace(dialect, quoted=False)
+    head = dialect.head(lines)
+    if (index := find_header(head)) is None:
+        return dialect
+    header = head[index]
+    padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    return replace(dialect, padded=padded, width=len(header))
+
+
+def _has_bare_quotes(lines: list[str]) -> bool:
+    """Many programs write TSV with no quoting at all: each line is a whole row, and a text may open with a quote."""
+    rows = [line.rstrip("\r\n").split("\t") for line in lines if line.strip()]
+    opened = [cell for cells in rows for cell in cells if cell.startswith('"')]
+    return len(set(map(len, rows))) == 1 and any(len(cell) < 2 or not cell.endswith('"') for cell in opened)
+
+
+def _grid(lines: Iterator[str], dialect: Dialect, first_line: int) -> Iterator[Cells]:
+    record: list[str] = []  # The lines of the row being parsed.
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            record.append(line)
+            yield line
+
+    rows = dialect.parse(remembered(), strict=True)
+    number, width = first_line, dialect.width
+    while True:
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = _typed_by_hand(record, dialect, number)
+        yield _rejoined(cells, dialect) if len(cells) > width > 0 else cells
+        number += len(record)
+        record.clear()
+
+
+def _typed_by_hand(record: list[str], dialect: Dialect, number: int) -> Cells:
+    """A row with stray quotes, which is safe to read as long as they pair up within one line."""
+    line = record[0]
+    if len(record) > 1 or line.count('"') % 2:
+        raise UnreadableError(
+            f'the row on line {number} has a quote that is not closed. Close it, or write a quote inside a cell as ""'
+        )
+    if dialect.delimiter == _NO_DELIMITER:
+        return [line.rstrip("\r\n")]
+    return next(dialect.parse([line], escape="\\" if '\\"' in line else None))
+
+
+def _rejoined(cells: Cells, dialect: Dialect) -> Cells:
+    """Mend a row that is too long because a text with commas in it was not quoted."""
+    surplus = len(cells) - dialect.width
+    joined = cells[:1]
+    for cell in cells[1:]:
+        if surplus and cell.startswith(" "):
+            joined[-1] += dialect.delimiter + cell
+            surplus -= 1
+        else:
+            joined.append(cell)
+    return joined

@@ -1,0 +1,92 @@
+"""Rows to documents: choose the columns from a sample, then stream."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from stook.document import Document
+from stook.errors import StookError, UnreadableError
+from stook.readers.context import Findings, ReadOptions
+from stook.readers.tables.cells import MISSING, BrokenRow, Row
+from stook.readers.tables.columns import Column, find_id, find_text, profile
+
+SAMPLE_ROWS = 25_000
+# A sorted table can open with nothing but blanks or one stock phrase. The sample then grows, up to this size.
+LARGEST_SAMPLE_ROWS = 400_000
+
+
+def to_documents(
+    rows: Iterator[Row | BrokenRow], table: str, options: ReadOptions, findings: Findings
+) -> Iterator[Document]:
+    """A document for each row. `table` is what messages call the table."""
+    sample, columns = _sample(rows, options)
+    if not sample:
+        findings.notes.append(f"{table} has no rows.")
+        return
+    text_names, id_name = _choose(columns, table, options) if columns else ([], "")
+    findings.text_columns.extend(name for name in text_names if name not in findings.text_columns)
+    if id_name and id_name not in findings.id_columns:
+        findings.id_columns.append(id_name)
+
+    rows = chain(sample, rows)
+    del sample, columns
+    for row in rows:
+        if isinstance(row, BrokenRow):
+            yield Document(None, problem=row.problem)
+            continue
+        fields = {}
+        for name in text_names:
+            cell = row.get(name, "")
+            fields[name] = "" if cell in MISSING else cell
+        yield Document((row.get(id_name, "").strip() or None) if id_name else None, fields, row)
+
+
+def match_name(wanted: str, names: Sequence[str]) -> str | None:
+    """The column that a user means, who may not have typed its case or spacing."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if name.casefold().split() == wanted.casefold().split()), None)
+
+
+def _sample(rows: Iterator[Row | BrokenRow], options: ReadOptions) -> tuple[list[Row | BrokenRow], list[Column]]:
+    sample: list[Row | BrokenRow] = []
+    size = SAMPLE_ROWS
+    while True:
+        sample.extend(islice(rows, size - len(sample)))
+        columns = profile(row for row in sample if isinstance(row, dict))
+        if len(sample) < size or size >= LARGEST_SAMPLE_ROWS or _is_conclusive(columns, options):
+            return sample, columns
+        size *= 4
+
+
+def _is_conclusive(columns: list[Column], options: ReadOptions) -> bool:
+    names = [column.name for column in columns]
+    if not all(match_name(wanted, names) for wanted in (*options.text, options.id) if wanted):
+        return False
+    return bool(options.text) or any(
+        column.filled and column.is_clearly_text and (column.distinct > 1 or len(columns) == 1)
+        for column in find_text(columns)
+    )
+
+
+def _choose(columns: list[Column], table: str, options: ReadOptions) -> tuple[list[str], str]:
+    names = [column.name for column in columns]
+    listing = ", ".join(map(repr, names[:50])) + (", ..." if len(names) > 50 else "")
+
+    def named(wanted: str, flag: str) -> str:
+        if name := match_name(wanted, names):
+            return name
+        raise StookError(f"{table} has no column {wanted!r}. Give {flag} one of its columns: {listing}.")
+
+    id_name = named(options.id, "--id") if options.id else ""
+    if options.text:
+        text_names = [named(wanted, "--text") for wanted in options.text]
+    else:
+        text_names = [name for wanted in options.likely_text if (name := match_name(wanted, names))]
+        if not text_names or len(text_names) < len(options.likely_text):
+            found = find_text(columns)
+            text_names += [column.name for column in found if column.name != id_name or len(found) == 1]
+    if not text_names:
+        raise UnreadableError(f"no column looks like text. Name one with --text: {listing}")
+    if not id_name and (id_column := find_id([column for column in columns if column.name not in text_names])):
+        id_name = id_column.name
+    return list(dict.fromkeys(text_names)), id_name
