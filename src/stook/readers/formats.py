@@ -87,7 +87,7 @@ def recognise(name: str, suffix: str, head: bytes) -> Format | Skipped:
         return Format.TAR
     if suffix in _CLAIMED_BY_NAME:
         return _CLAIMED_BY_NAME[suffix]
-    if _is_binary(head):
+    if is_binary(head):
         return Skipped("binary file")
     if suffix == ".txt":
         return Format.TEXT
@@ -114,7 +114,7 @@ def _is_tag_soup(head: bytes) -> bool:
     return head.lstrip().startswith(b"<") and bool(_PAGE_TAG.search(head))
 
 
-def _is_binary(head: bytes) -> bool:
+def is_binary(head: bytes) -> bool:
     if head.startswith(_WIDE_BOMS):
         return False
     controls = len(head) - len(head.translate(None, _CONTROL_BYTES))

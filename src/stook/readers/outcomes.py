@@ -12,7 +12,7 @@ class Skipped(NamedTuple):
     sort: str
 
 
-def unreadable(name: str, cause: Exception) -> Document:
+def unreadable(name: str, cause: Exception, columns: dict[str, str] | None = None) -> Document:
     """The row for a file that could not be read."""
     if isinstance(cause, StookError):
         reason = str(cause).removeprefix(f"{name}: ")
@@ -22,4 +22,4 @@ def unreadable(name: str, cause: Exception) -> Document:
         reason = "the file is cut short"
     else:
         reason = f"{type(cause).__name__}: {cause}"
-    return Document(name, problem=reason)
+    return Document(name, columns=columns or {}, problem=reason)

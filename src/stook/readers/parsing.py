@@ -19,14 +19,12 @@ class Job(NamedTuple):
     """Attributes:
     format: What the file is, unless it turns out to describe a service.
     columns: Cells for its row, such as the date of a capture.
-    charset: The encoding that its server declared.
     """
 
     file: File
     format: Format | Skipped
     may_be_service: bool = False
     columns: dict[str, str] | None = None
-    charset: str | None = None
 
     @property
     def may_crash(self) -> bool:
@@ -79,7 +77,7 @@ def _parse(job: Job) -> Parsed:
         case Format.HTML:
             from stook.readers.html import read_page
 
-            return read_page(file, job.charset)
+            return read_page(file)
         case Format.PDF:
             from stook.readers.office import read_pdf
 

@@ -15,8 +15,8 @@ from contextlib import closing, suppress
 from queue import LifoQueue
 from typing import IO, cast
 
-from stook.document import Document
-from stook.errors import StookError
+from stook.errors import StookError, UnreadableError
+from stook.readers.outcomes import unreadable
 from stook.readers.parsing import Job, Parsed, Rows, Step, parse
 
 _BATCH_STEPS = 64
@@ -104,7 +104,7 @@ class _Worker:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self.reap()
                 culprit = jobs[len(results)]
-                results.append(Document(culprit.file.name, columns=culprit.columns or {}, problem="crashed its parser"))
+                results.append(unreadable(culprit.file.name, UnreadableError("crashed its parser"), culprit.columns))
         return results
 
     def dismiss(self) -> None:

@@ -1,0 +1,88 @@
+"""A web page as five fields, from one parse."""
+
+import re
+
+from resiliparse.extract.html2text import extract_plain_text
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from resiliparse.parse.html import ElementNode, HTMLTree
+
+from stook.document import Document
+from stook.readers.formats import HTTP_HEADERS
+from stook.readers.source import HEAD_BYTES, Source
+
+# Main content shorter than this, on a page with much more text, is a caption that the extractor took for the article.
+_TINY_MAIN_CHARACTERS = 200
+
+_NEVER_SHOWN = "script, style, template, noscript, iframe, svg"
+_HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i]'
+
+_FRAME_TAG = re.compile(r"</?(?:frameset|noframes)\b[^<>]*>", re.IGNORECASE)
+_SELF_CLOSED = re.compile(r"<(?:script|title|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+_TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.IGNORECASE)
+_TITLE_END = re.compile(r"</title", re.IGNORECASE)
+
+
+def read_page(source: Source) -> Document:
+    tree = HTMLTree.parse(_repair(_decode(_without_headers(source.read()))))
+    title = " ".join((tree.title or "").split())
+    _remove_invisible(tree)
+    text = _lines(tree, main_content=False)
+    main = _lines(tree, main_content=True)
+    fields = {
+        "title": title,
+        "text": text,
+        "bold": _phrases(tree, ":is(b, strong):not(:is(b, strong) *)"),
+        "links": _phrases(tree, "a[href]"),
+        "main": text if len(main) < min(_TINY_MAIN_CHARACTERS, len(text) / 2) else main,
+    }
+    return Document(source.name, fields, kind="page")
+
+
+def _without_headers(content: bytes) -> bytes:
+    """Drop saved HTTP headers, of which there is a block for each redirect."""
+    while headers := HTTP_HEADERS.match(content[: 16 * HEAD_BYTES]):
+        content = content[headers.end() :]
+    return content
+
+
+def _decode(content: bytes) -> str:
+    # Labels lie, and valid UTF-8 is no accident, so the label comes second.
+    labelled = detect_encoding(content, from_html_meta=True, max_len=len(content))
+    markup: str = bytes_to_str(content, "utf-8", fallback_encodings=(labelled, "cp1252"))
+    return markup
+
+
+def _repair(markup: str) -> str:
+    """Undo the slips for which an HTML5 parser drops the rest of a page, as the browsers of its day did not."""
+    closed, end, rest = markup.rpartition("-->")
+    markup = closed + end + rest.replace("<!--", "<!")
+    markup = _SELF_CLOSED.sub("", _FRAME_TAG.sub("", markup))
+    return markup if _TITLE_END.search(markup) else _TITLE.sub(r"\g<0></title>", markup, count=1)
+
+
+def _select(tree: HTMLTree, selector: str) -> list[ElementNode]:
+    # Plain iteration over a node list is quadratic.
+    return list(tree.document.query_selector_all(selector).values())
+
+
+def _remove_invisible(tree: HTMLTree) -> None:
+    for element in _select(tree, _NEVER_SHOWN):
+        element.remove()
+    if hidden := _select(tree, _HIDDEN):
+        # An element that hides most of the page is only waiting for a script to show it.
+        most = len(tree.body.text) / 2
+        for element in hidden:
+            if len(element.text) < most:
+                element.remove()
+
+
+def _lines(tree: HTMLTree, *, main_content: bool) -> str:
+    """The text, with a line for each block."""
+    text = extract_plain_text(tree, main_content=main_content, list_bullets=False, alt_texts=False)
+    return "\n".join(line for raw in text.split("\n") if (line := " ".join(raw.split())))
+
+
+def _phrases(tree: HTMLTree, selector: str) -> str:
+    """The text of each matching element, one to a line."""
+    elements = _select(tree, selector)
+    return "\n".join(phrase for element in elements if (phrase := " ".join(element.inner_text.split())))

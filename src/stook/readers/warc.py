@@ -1,0 +1,100 @@
+"""The documents captured in a WARC or WET file."""
+
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
+
+from stook.document import Document
+from stook.errors import UnreadableError
+from stook.readers.formats import Format, is_binary, recognise
+from stook.readers.outcomes import Skipped, unreadable
+from stook.readers.parsing import Job, Step
+from stook.readers.source import File, MemoryFile, read_before_cut, read_document
+
+_CONTENT_RECORDS = frozenset({"response", "resource", "conversion"})
+# Servers are often wrong or vague, so a media type counts for no more than a file's extension would.
+_SUFFIX_OF_MEDIA_TYPE = {
+    "text/html": ".html",
+    "application/xhtml+xml": ".html",
+    "text/plain": ".txt",
+    "text/markdown": ".md",
+    "application/pdf": ".pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+    "application/octet-stream": "",
+    "": "",
+}
+_DOCUMENT_FORMATS = (Format.HTML, Format.TEXT, Format.PDF, Format.WORD)
+_NOT_A_DOCUMENT = Skipped("captured file that is not a document")
+
+
+def captures(crawl: File) -> Iterator[Step]:
+    """Yield a step for each record. Where the file breaks off, raise UnreadableError with the record's offset."""
+    with crawl.open() as stream:
+        tolerant = _UpToTheCut(stream)
+        records = WARCIterator(tolerant)
+        offset = 0
+        try:
+            for record in records:
+                step = _step(record)
+                records.read_to_end()
+                # warcio takes the end of the file for the end of the record.
+                if record.length is None or record.raw_stream.limit:
+                    raise EOFError
+                yield step
+                offset = records.offset
+            if tolerant.is_cut or offset < tolerant.tell():
+                raise EOFError
+        except EOFError:
+            raise UnreadableError(f"cut short in the record at byte {offset:,}") from None
+        except (ArchiveLoadFailed, OSError, zlib.error) as error:
+            raise UnreadableError(f"damaged in the record at byte {offset:,}; the rest was not read") from error
+
+
+class _UpToTheCut:
+    """A stream that ends where its gzip data is cut, so that the whole records before the cut are not lost."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self._position = 0
+        self.is_cut = False
+
+    def tell(self) -> int:
+        return self._position
+
+    def read(self, size: int) -> bytes:
+        try:
+            block = read_before_cut(self._stream, size)
+        except EOFError:
+            self.is_cut = True
+            return b""
+        self._position += len(block)
+        return block
+
+
+def _step(record: ArcWarcRecord) -> Step:
+    if record.rec_type not in _CONTENT_RECORDS:
+        return Skipped(f"WARC {record.rec_type} record")
+    url = record.rec_headers.get_header("WARC-Target-URI", "")
+    if url.startswith(("metadata:", "dns:", "whois:", "urn:")):
+        return Skipped("WARC metadata record")
+    http = record.http_headers
+    if http and not http.get_statuscode().startswith("2"):
+        return Skipped("captured redirect or error page")
+    media_type = (http or record.rec_headers).get_header("Content-Type", "").partition(";")[0].strip().lower()
+    if media_type not in _SUFFIX_OF_MEDIA_TYPE or url.endswith("/robots.txt"):
+        return _NOT_A_DOCUMENT
+    columns = {"date": record.rec_headers.get_header("WARC-Date", "")}
+    try:
+        content = read_document(record.content_stream())
+        payload = MemoryFile(url, len(content), content)
+        head = payload.head()
+    except (UnreadableError, EOFError, OSError, zlib.error) as error:
+        return unreadable(url, error, columns)
+    format = recognise("", _SUFFIX_OF_MEDIA_TYPE[media_type], head)
+    if format is Format.HTML and is_binary(head) and http and (coding := http.get_header("Content-Encoding")):
+        return Document(url, columns=columns, problem=f"its body is compressed with {coding}, and cannot be expanded")
+    return Job(payload, format, columns=columns) if format in _DOCUMENT_FORMATS else _NOT_A_DOCUMENT
