@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import IO, BinaryIO, NamedTuple, cast
+from uuid import UUID, uuid4
 
 from stook.document import Document
 from stook.errors import UnreadableError
@@ -30,11 +31,13 @@ _HELD_BYTES = 128 << 20
 class Archive:
     """Attributes:
     prefix: What the names of its members begin with.
+    reading: Tells this reading from an earlier one of the same path, whose index may be out of date.
     """
 
     file: File
     format: Format
     prefix: str
+    reading: UUID = field(default_factory=uuid4)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ class Member(File):
     def __reduce__(self) -> tuple[object, ...]:
         # An archive inside another is found again if it is needed, not sent along with each of its members.
         outer = self.archive.file
-        archive = replace(self.archive, file=replace(outer, content=None)) if isinstance(outer, Member) else self.archive
+        archive = (
+            replace(self.archive, file=replace(outer, content=None)) if isinstance(outer, Member) else self.archive
+        )
         return Member, (self.name, self.size, archive, self.path, self.content)
 
 
@@ -89,8 +94,11 @@ def members(archive: Archive, allowance: Allowance) -> Iterator[Member | Skipped
     """Yield the files of a zip in sorted order, and those of a tar as they are stored."""
     if _depth(archive) > MAX_NESTING:
         raise UnreadableError(f"archives are nested more than {MAX_NESTING} deep")
+    if archive.format is Format.ZIP:  # A zip lists its sizes in advance, so it can be refused before any work.
+        allowance.spend(sum(entry.size for entry in _entries(archive)))
     for entry in _entries(archive):
-        allowance.spend(entry.size)
+        if archive.format is Format.TAR:
+            allowance.spend(entry.size)
         name = archive.prefix + entry.path
         if skipped := entry.skipped:
             yield skipped
@@ -99,6 +107,8 @@ def members(archive: Archive, allowance: Allowance) -> Iterator[Member | Skipped
             content = entry.read() if entry.size <= _HELD_BYTES else None
         except (UnreadableError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
             yield unreadable(name, error)
+        except tarfile.TarError as error:
+            raise UnreadableError(f"cut short in {entry.path}") from error
         else:
             yield Member(name, entry.size, archive, entry.path, content)
 

@@ -5,29 +5,27 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 
 from stook.document import Document
 from stook.errors import StookError, UnreadableError
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.folders import distinct_inputs, walk
-from stook.readers.formats import MARKDOWN_SUFFIXES, Format
+from stook.readers.formats import Format
 from stook.readers.matrices import read_matrix
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Parsed, Rows, Service, Step
 from stook.readers.planning import plan
 from stook.readers.source import DiskFile
 from stook.readers.tables import read_table
-from stook.readers.text import read_lines
+from stook.readers.text import MARKDOWN_SUFFIXES, read_lines
 
 # How many documents may wait for the services that came before them. Past this, services go last.
 _MAX_WAITING = 10_000
 
 
-def read_paths(
-    paths: Sequence[str | os.PathLike[str]], options: ReadOptions, findings: Findings
-) -> Iterator[Document]:
-    inputs = distinct_inputs([Path(path) for path in paths])
+def read_paths(paths: Sequence[str | os.PathLike[str]], options: ReadOptions, findings: Findings) -> Iterator[Document]:
+    inputs = distinct_inputs(paths)
+    distinct_inputs(options.ontology)  # A mistyped folder is reported now, not after all the parsing.
     if len(inputs) == 1 and inputs[0].is_file() and isinstance(file := next(walk(inputs)), DiskFile):
         return _read_alone(file, options, findings)
     return _documents(_parsed(plan(walk(inputs)), options), options, findings)
@@ -49,7 +47,7 @@ def _read_alone(file: DiskFile, options: ReadOptions, findings: Findings) -> Ite
 def _rows_or_error(rows: Rows, options: ReadOptions, findings: Findings) -> Iterator[Document]:
     try:
         yield from _read_rows(rows, options, findings)
-    except (OSError, EOFError, zlib.error) as error:
+    except (UnreadableError, OSError, EOFError, zlib.error) as error:
         raise _refusal(unreadable(rows.file.name, error)) from error
 
 

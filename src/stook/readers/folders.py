@@ -1,6 +1,7 @@
 """The files under the paths that the user gave, each once and in a fixed order."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,25 +11,26 @@ from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.source import DiskFile, printable
 
 _SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "__pycache__"})
+_LOCK_FILE = Skipped("Office lock file")
 OUTPUT_MARK = "model/model.json"
 
 Found = DiskFile | Skipped | Document
 
 
-def distinct_inputs(paths: Sequence[Path]) -> list[Path]:
+def distinct_inputs(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
     """Check that the paths can be inputs, and drop those that name the same place again."""
     distinct: dict[Path, Path] = {}
     for given in paths:
-        path, shown = given.expanduser(), printable(str(given))
+        path, shown = os.path.expanduser(given), printable(os.fspath(given))  # noqa: PTH111 (Path('') is '.')
         try:
-            path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            raise StookError(f"There is no file or folder called {shown}.") from None
+            mode = os.stat(path).st_mode  # noqa: PTH116
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            raise StookError(f"There is no file or folder called '{shown}'.") from None
         except OSError as error:
             raise StookError(f"Cannot read {shown}: {error.strerror}.") from error
-        if not (path.is_file() or path.is_dir()):
+        if len(paths) == 1 and not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
             raise StookError(f"{shown} is a pipe or a device. Save its content to a file, and give that.")
-        distinct.setdefault(path.resolve(), Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
+        distinct.setdefault(Path(path).resolve(), Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
     return list(distinct.values())
 
 
@@ -37,7 +39,7 @@ def clutter(name: str) -> Skipped | None:
     if name.startswith(".") or name.lower() in _SYSTEM_FILES:
         return Skipped("hidden file")
     if name.startswith("~$"):
-        return Skipped("Office lock file")
+        return _LOCK_FILE
     return None
 
 
@@ -45,7 +47,10 @@ def walk(inputs: Sequence[Path]) -> Iterator[Found]:
     """Yield every file, and an account of everything else. `inputs` come from `distinct_inputs`."""
     walker = _Walker(inputs)
     for path, name in zip(inputs, _input_names(inputs), strict=True):
-        yield from walker.visit(path.resolve(), name)
+        if len(inputs) > 1 and clutter(path.name) == _LOCK_FILE:  # A shell's `*.docx` brings these along.
+            yield _LOCK_FILE
+        else:
+            yield from walker.visit(path.resolve(), name)
 
 
 def _input_names(inputs: Sequence[Path]) -> list[str]:

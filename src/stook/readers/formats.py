@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from stook.readers import matrices, tables
 from stook.readers.outcomes import Skipped
+from stook.readers.text import MARKDOWN_SUFFIXES
 
 
 class Format(Enum):
@@ -21,38 +22,29 @@ class Format(Enum):
     TAR = auto()
 
 
-MARKDOWN_SUFFIXES = frozenset({".md", ".markdown"})
+_LABEL_SUFFIXES = (".rclass", ".rlabel", ".clabel")
 
 # Names that settle the matter: a table or a note may well begin with a tag.
 _BY_NAME: dict[str, Format | Skipped] = {
-    suffix: verdict
-    for verdict, suffixes in [
-        (Format.TABLE, tables.SUFFIXES),
-        (Format.MATRIX, matrices.SUFFIXES),
-        (Format.TEXT, MARKDOWN_SUFFIXES),
-        (Format.WORD, (".docx",)),
-        (Skipped("image"), (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".ico", ".tif", ".tiff", ".eps")),
-        (Skipped("style sheet or script"), (".css", ".js", ".mjs", ".map")),
-        (Skipped("office file of an unsupported format"), (".doc", ".rtf", ".odt", ".odp", ".ppt", ".pptx", ".epub")),
-        (Skipped("matrix label file"), (".rclass", ".rlabel", ".clabel")),
-        (Skipped("binary file"), (".jar", ".whl", ".apk", ".npz")),
-    ]
-    for suffix in suffixes
+    **dict.fromkeys(tables.SUFFIXES, Format.TABLE),
+    **dict.fromkeys(matrices.SUFFIXES, Format.MATRIX),
+    **dict.fromkeys(MARKDOWN_SUFFIXES, Format.TEXT),
+    ".docx": Format.WORD,
+    **dict.fromkeys([".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".tiff", ".eps"], Skipped("image")),
+    **dict.fromkeys([".css", ".js", ".mjs", ".map"], Skipped("style sheet or script")),
+    **dict.fromkeys([".doc", ".rtf", ".odt", ".odp", ".ppt", ".pptx", ".epub"], Skipped("unsupported office file")),
+    **dict.fromkeys(_LABEL_SUFFIXES, Skipped("matrix label file")),
+    **dict.fromkeys([".jar", ".whl", ".apk", ".npz"], Skipped("binary file")),
 }
-
-# Names that count where the content says nothing, so that a damaged file is reported and not skipped.
+# Names that count where no signature says otherwise, so that a damaged file is reported and not skipped.
 _CLAIMED_BY_NAME = {
-    suffix: verdict
-    for verdict, suffixes in [
-        (Format.HTML, (".html", ".htm", ".xhtml", ".shtml")),
-        (Format.PDF, (".pdf",)),
-        (Format.WARC, (".warc", ".wet", ".wat")),
-        (Format.ZIP, (".zip",)),
-        (Format.TAR, (".tar", ".tgz", ".tbz2", ".txz")),
-    ]
-    for suffix in suffixes
+    ".txt": Format.TEXT,
+    ".pdf": Format.PDF,
+    ".zip": Format.ZIP,
+    **dict.fromkeys([".html", ".htm", ".xhtml", ".shtml"], Format.HTML),
+    **dict.fromkeys([".warc", ".wet", ".wat"], Format.WARC),
+    **dict.fromkeys([".tar", ".tgz", ".tbz2", ".txz"], Format.TAR),
 }
-
 _DATA_SUFFIXES = frozenset({".xml", ".xsd", ".rdf", ".owl", ".owls", ".wsdl", ".wsml", ".ttl", ".yaml", ".yml"})
 _SIGNATURES = [
     (Format.WARC, re.compile(rb"\s*WARC/\d+\.\d+\r?\n")),
@@ -63,12 +55,13 @@ _SIGNATURES = [
 _CONTROL_BYTES = bytes([*range(8), *range(14, 26), *range(28, 32)])
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
-# A block of header lines counts as saved HTTP headers if it opens with a status line or declares a page.
-HTTP_HEADERS = re.compile(
-    rb"(?=HTTP/\d|(?:[^\r\n]+\r?\n)*?content-type:[ \t]*text/html)"
-    rb"(?:HTTP/\d[^\n]*\n)?(?:[\w-]+:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*)*\r?\n",
+# Lines up to a blank one, of which one is plainly from a server. Crawlers put their own remarks among them.
+_HTTP_HEADERS = re.compile(
+    rb"(?=(?:[^<\r\n].*\n){0,100}?(?:HTTP/\d|server:|content-type:|content-length:))"
+    rb"(?:[^<\r\n].*\n){1,200}+(?:\r?\n|(?=<))",
     re.IGNORECASE,
 )
+_DECLARES_PAGE = re.compile(rb"^content-type:[ \t]*text/html", re.IGNORECASE | re.MULTILINE)
 _PAGE_START = re.compile(
     rb"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|frameset|meta|script|h[1-6]|div|p|br)[\s>/]",
     re.IGNORECASE | re.DOTALL,
@@ -87,31 +80,30 @@ def recognise(name: str, suffix: str, head: bytes) -> Format | Skipped:
         return Format.TAR
     if suffix in _CLAIMED_BY_NAME:
         return _CLAIMED_BY_NAME[suffix]
+    head = head.removeprefix(codecs.BOM_UTF8)
+    body = without_http_headers(head)
+    if _PAGE_START.match(body) or _DECLARES_PAGE.search(head, 0, len(head) - len(body)):
+        return Format.HTML
     if is_binary(head):
         return Skipped("binary file")
-    if suffix == ".txt":
-        return Format.TEXT
-    if opens_as_page(head):
-        return Format.HTML
-    if suffix in _DATA_SUFFIXES or head.removeprefix(codecs.BOM_UTF8).startswith(b"<?xml"):
+    if suffix in _DATA_SUFFIXES or head.startswith(b"<?xml"):
         return Skipped("data file that describes no service")
-    return Format.HTML if _is_tag_soup(head) else Format.TEXT
+    # Old pages open with any tag at all. A text that only mentions tags does not open with one.
+    return Format.HTML if body.lstrip().startswith(b"<") and _PAGE_TAG.search(body) else Format.TEXT
 
 
 def may_be_referenced(name: str) -> bool:
-    """Whether a file could be what a service description imports: a schema, an ontology or another part of it."""
+    """Whether another file could lean on this one: a schema, an ontology, part of a description, a matrix's labels."""
     suffix = posixpath.splitext(name.lower())[1]
-    return suffix == ".json" or (suffix not in _BY_NAME and suffix not in _CLAIMED_BY_NAME)
+    return suffix in (".json", *_LABEL_SUFFIXES) or (suffix not in _BY_NAME and suffix not in _CLAIMED_BY_NAME)
 
 
-def opens_as_page(head: bytes) -> bool:
-    head = head.removeprefix(codecs.BOM_UTF8)
-    return bool(_PAGE_START.match(head) or HTTP_HEADERS.match(head))
-
-
-def _is_tag_soup(head: bytes) -> bool:
-    """Old pages open with any tag at all. A text that only mentions tags does not open with one."""
-    return head.lstrip().startswith(b"<") and bool(_PAGE_TAG.search(head))
+def without_http_headers(content: bytes) -> bytes:
+    """Drop saved HTTP headers, of which there is a block for each redirect."""
+    start = 0
+    while headers := _HTTP_HEADERS.match(content, start):
+        start = headers.end()
+    return content[start:]
 
 
 def is_binary(head: bytes) -> bool:

@@ -7,8 +7,8 @@ from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from stook.document import Document
-from stook.readers.formats import HTTP_HEADERS
-from stook.readers.source import HEAD_BYTES, Source
+from stook.readers.formats import without_http_headers
+from stook.readers.source import Source
 
 # Main content shorter than this, on a page with much more text, is a caption that the extractor took for the article.
 _TINY_MAIN_CHARACTERS = 200
@@ -23,7 +23,7 @@ _TITLE_END = re.compile(r"</title", re.IGNORECASE)
 
 
 def read_page(source: Source) -> Document:
-    tree = HTMLTree.parse(_repair(_decode(_without_headers(source.read()))))
+    tree = HTMLTree.parse(_repair(_decode(without_http_headers(source.read()))))
     title = " ".join((tree.title or "").split())
     _remove_invisible(tree)
     text = _lines(tree, main_content=False)
@@ -36,13 +36,6 @@ def read_page(source: Source) -> Document:
         "main": text if len(main) < min(_TINY_MAIN_CHARACTERS, len(text) / 2) else main,
     }
     return Document(source.name, fields, kind="page")
-
-
-def _without_headers(content: bytes) -> bytes:
-    """Drop saved HTTP headers, of which there is a block for each redirect."""
-    while headers := HTTP_HEADERS.match(content[: 16 * HEAD_BYTES]):
-        content = content[headers.end() :]
-    return content
 
 
 def _decode(content: bytes) -> str:

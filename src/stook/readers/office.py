@@ -20,7 +20,13 @@ if TYPE_CHECKING:
 # Word keeps an encrypted document, like one in its old format, in a compound file and not in a zip.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_SPACES = {f"{_WORD}p": "\n", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}tab": " ", f"{_WORD}noBreakHyphen": "-"}
+_WORD_SPACES = {
+    f"{_WORD}p": "\n",
+    f"{_WORD}br": "\n",
+    f"{_WORD}cr": "\n",
+    f"{_WORD}tab": " ",
+    f"{_WORD}noBreakHyphen": "-",
+}
 # Each of these holds a second copy of text that is found elsewhere.
 _WORD_COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", f"{_WORD}moveFrom")
 

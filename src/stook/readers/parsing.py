@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from stook.document import Document
-from stook.errors import UnreadableError
 from stook.readers.formats import Format
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.source import File
@@ -11,8 +10,6 @@ from stook.readers.text import read_text
 
 if TYPE_CHECKING:
     from stook.readers.services import ServiceFile
-
-_SERVICE_SUFFIXES = frozenset({".wsdl", ".owls", ".owl", ".wsml"})
 
 
 class Job(NamedTuple):
@@ -62,8 +59,6 @@ def parse(job: Job) -> Parsed:
 
 def _parse(job: Job) -> Parsed:
     file = job.file
-    if job.format is Format.HTML and file.suffix in _SERVICE_SUFFIXES:
-        raise UnreadableError("an HTML page, not a service description; its download may have failed")
     if job.may_be_service:
         from stook.readers.services import parse_service_file
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from stook.document import Document
+from stook.errors import UnreadableError
 from stook.readers.formats import Format, recognise
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Rows, Step
@@ -12,6 +13,8 @@ from stook.readers.source import MAX_DOCUMENT_BYTES, File
 
 if TYPE_CHECKING:
     from stook.readers.archives import Allowance
+
+_SERVICE_SUFFIXES = frozenset({".wsdl", ".owls", ".owl", ".wsml"})
 
 
 def plan(found: Iterable[File | Skipped | Document], *, alone: bool = False) -> Iterator[Step]:
@@ -33,6 +36,8 @@ def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, al
             from stook.readers.warc import captures
 
             yield from captures(item)
+        elif item.suffix in _SERVICE_SUFFIXES and format is Format.HTML:
+            raise UnreadableError("an HTML page, not a service description; its download may have failed")
         elif item.size <= MAX_DOCUMENT_BYTES and may_be_service(item.suffix, head):
             yield Job(item, format, may_be_service=True)
         elif format in (Format.TABLE, Format.MATRIX):

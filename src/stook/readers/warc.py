@@ -42,16 +42,15 @@ def captures(crawl: File) -> Iterator[Step]:
                 step = _step(record)
                 records.read_to_end()
                 # warcio takes the end of the file for the end of the record.
-                if record.length is None or record.raw_stream.limit:
+                if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit:
                     raise EOFError
                 yield step
                 offset = records.offset
             if tolerant.is_cut or offset < tolerant.tell():
                 raise EOFError
-        except EOFError:
-            raise UnreadableError(f"cut short in the record at byte {offset:,}") from None
-        except (ArchiveLoadFailed, OSError, zlib.error) as error:
-            raise UnreadableError(f"damaged in the record at byte {offset:,}; the rest was not read") from error
+        # warcio raises AttributeError on a response whose headers break off before its URL.
+        except (EOFError, ArchiveLoadFailed, AttributeError, OSError, zlib.error) as error:
+            raise UnreadableError(f"cut short or damaged in the record at byte {offset:,}") from error
 
 
 class _UpToTheCut:

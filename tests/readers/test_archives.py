@@ -1,0 +1,80 @@
+import gzip
+import pickle
+import random
+
+import pytest
+from file_samples import outline, read_all, tarred, write, zipped
+
+from stook.errors import StookError
+from stook.readers import archives
+from stook.readers.folders import distinct_inputs, walk
+from stook.readers.planning import plan
+
+FILES = {
+    "a/page.html": "<p>a page",
+    "b.csv.gz": gzip.compress(b"id,text\n7,the kettle will not boil\n"),
+    "c.txt": "a note",
+    "__MACOSX/._c.txt": "x",
+}
+EXPECTED = [("a/page.html", "a page"), ("7", "the kettle will not boil"), ("c.txt", "a note")]
+
+
+@pytest.mark.parametrize("held_bytes", [0, 1000])
+@pytest.mark.parametrize("name", ["x.zip", "x.tar", "x.tar.gz", "x.tar.bz2", "x.tar.xz"])
+def test_an_archive_reads_like_a_folder(tmp_path, monkeypatch, name, held_bytes):
+    monkeypatch.setattr(archives, "_HELD_BYTES", held_bytes)
+    write(tmp_path, {name: zipped(FILES) if name == "x.zip" else tarred(FILES, name[len("x.tar.") :])})
+    documents, findings = read_all(tmp_path / name)
+    assert outline(documents) == EXPECTED
+    assert findings.skipped == {"hidden file": 1}
+
+
+def test_members_are_named_through_their_archives(tmp_path):
+    write(tmp_path, {"x.tgz": tarred({"./in/y.zip": zipped({"b.html": "<p>two", "../a.txt": "one"})})})
+    assert outline(read_all(tmp_path)[0]) == [("x.tgz/in/y.zip/a.txt", "one"), ("x.tgz/in/y.zip/b.html", "two")]
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_references_resolve_inside_a_nested_archive_in_another_process(tmp_path, pack):
+    write(tmp_path, {"x.zip": zipped({"y": pack({"api/a.txt": "a", "types.xsd": "types"}), "outer.xsd": "outer"})})
+    _, job, _ = plan(walk(distinct_inputs([tmp_path])))
+    member = pickle.loads(pickle.dumps(job.file))
+    found = member.neighbour("../types.xsd")
+    assert (found.name, found.read()) == ("x.zip/y/types.xsd", b"types")
+    assert member.neighbour("../../outer.xsd") is None
+
+
+def test_a_damaged_member_costs_one_row(tmp_path):
+    content = bytearray(zipped({"a.txt": "first words", "b.txt": "second"}))
+    content[content.index(b"a.txt") + 7] ^= 0xFF
+    (bad, good), _ = read_all(write(tmp_path, {"x.zip": content}) / "x.zip")
+    assert (bad.id, bool(bad.problem), good.fields) == ("a.txt", True, {"text": "second"})
+
+
+@pytest.mark.parametrize("compression", ["", "gz"])
+def test_a_tar_that_is_cut_keeps_its_whole_members(tmp_path, compression):
+    content = tarred({"a.txt": "whole", "b.txt": random.Random(0).randbytes(200_000).hex()}, compression)
+    (whole, cut), _ = read_all(write(tmp_path, {"x.tar": content[: len(content) // 2]}) / "x.tar")
+    assert (whole.fields, cut.id) == ({"text": "whole"}, "x.tar")
+    assert "cut short" in cut.problem
+
+
+def test_stooks_output_in_a_zip_is_skipped(tmp_path):
+    write(tmp_path, {"x.zip": zipped({"a.txt": "kept", "out/model/model.json": "{}", "out/report.html": "<p>x"})})
+    assert outline(read_all(tmp_path / "x.zip")[0]) == [("a.txt", "kept")]
+
+
+def test_nesting_is_limited(tmp_path):
+    content = zipped({"a.txt": "deep"})
+    for _ in range(archives.MAX_NESTING):
+        content = zipped({"z.zip": content})
+    (document,), _ = read_all(write(tmp_path, {"x.zip": content}))
+    assert document.problem == "archives are nested more than 5 deep"
+
+
+def test_expansion_is_limited_across_nested_archives(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "FREE_EXPANSION_BYTES", 0)
+    inner = zipped({"a.txt": "a" * 1_000_000})
+    write(tmp_path, {"x.zip": zipped({"1.zip": inner, "2.zip": inner})})
+    with pytest.raises(StookError, match=r"x\.zip: expands to over 200 times its size"):
+        read_all(tmp_path / "x.zip")
