@@ -1,5 +1,6 @@
 """Document-term matrices in CLUTO's and Matrix Market's formats: a document for each row."""
 
+import io
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import isfinite
@@ -94,7 +95,7 @@ def _matrix_market(source: Source) -> tuple[tuple[int, int], Iterator[Entries]]:
 
     try:
         with open_text(source) as text:
-            matrix = csr_array(mmread(text))
+            matrix = csr_array(mmread(io.BytesIO(text.read().encode())))
     except (ValueError, OverflowError) as error:
         raise UnreadableError(f"it is not a valid Matrix Market file: {error}") from error
     if np.iscomplexobj(matrix.data) or not np.isfinite(matrix.data).all():

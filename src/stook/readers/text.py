@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import TextIO
 
 from stook.document import Document
@@ -16,6 +16,8 @@ MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdx"})
 
 _BLOCK_BYTES = 4096
 _EVIDENCE_BLOCKS = 64
+# The detector takes more than 1% of control characters for binary data, which a log in colour soon has.
+_TERMINAL_ESCAPE = re.compile(rb"\x1b(?=[\[\]\\])|\x07")
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w#-]+ *[:=]|#)(.*?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _TITLE_KEY = re.compile(r"""^title *[:=] *(["']?)(?![>|])(.+?)\1 *$""", re.M | re.I)
@@ -50,7 +52,8 @@ def open_text(source: Source, newline: str | None = None) -> TextIO:
     # Blocks of plain ASCII say nothing about the encoding, so the detector gets the others, however late they come.
     with source.open() as stream:
         blocks = iter(partial(stream.read, _BLOCK_BYTES), b"")
-        evidence = next(blocks, b"") + b"".join(islice(filterfalse(bytes.isascii, blocks), _EVIDENCE_BLOCKS))
+        telling = (block for block in blocks if not block.isascii())
+        evidence = next(blocks, b"") + b"".join(islice(telling, _EVIDENCE_BLOCKS))
     encoding = _encoding(evidence)
     return io.TextIOWrapper(source.open(), encoding, errors="replace", newline=newline)
 
@@ -72,6 +75,7 @@ def read_lines(source: Source) -> Iterator[Document]:
 def _encoding(data: bytes) -> str:
     import chardet
 
+    data = _TERMINAL_ESCAPE.sub(b" ", data)
     encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("it holds binary data, not text")

@@ -37,5 +37,5 @@ def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iter
     elif source.suffix == ".parquet":
         rows = parquet_rows(source)
     else:
-        rows = delimited_rows(source, findings)
+        rows = delimited_rows(source, options, findings)
     return to_documents(rows, source.name, options, findings)

@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from zlib import crc32
@@ -22,6 +22,7 @@ class Column:
     """A column's statistics, none of which depends on the order of the rows.
 
     Attributes:
+        rows: How many rows the table has.
         filled: How many cells have a value.
         distinct: How many values there are.
         commonest: How many cells have the commonest value.
@@ -29,16 +30,17 @@ class Column:
     """
 
     name: str
+    rows: int
     filled: int
     distinct: int
     commonest: int
     probe: list[str]
 
     @classmethod
-    def of(cls, name: str, cells: list[str]) -> "Column":
+    def of(cls, name: str, cells: list[str], rows: int) -> "Column":
         counts = {value: count for value, count in Counter(cells).items() if value.strip() not in MISSING}
         probe = heapq.nsmallest(_PROBED_VALUES, counts, key=lambda value: (crc32(value[:100].encode()), value))
-        return cls(name, sum(counts.values()), len(counts), max(counts.values(), default=0), probe)
+        return cls(name, rows, sum(counts.values()), len(counts), max(counts.values(), default=0), probe)
 
     @property
     def role(self) -> Role | None:
@@ -55,7 +57,9 @@ class Column:
     @property
     def is_varied(self) -> bool:
         """Whether values seldom repeat, leaving aside one stock phrase."""
-        return self.distinct > 1 and self.distinct > 0.5 * (self.filled - self.commonest + 1)
+        if self.distinct == 1:
+            return self.rows == 1
+        return self.distinct > 0.5 * (self.filled - self.commonest + 1)
 
     @property
     def holds_names(self) -> bool:
@@ -68,6 +72,8 @@ class Column:
         if not self.filled:
             return self.is_named_text
         words = name_words(self.name)
+        if words == ["text"]:
+            return True
         if not self.is_varied and len(words) <= 3 and Role.LABEL in map(word_role, words):  # `label_text`
             return False
         return fmean(map(is_words, self.probe)) >= 0.5 and not ("name" in words and self.holds_names)
@@ -85,12 +91,12 @@ class Column:
         return self.mean_words >= 2 * _SENTENCE_WORDS
 
 
-def profile(rows: Iterable[Row]) -> list[Column]:
+def profile(rows: Sequence[Row]) -> list[Column]:
     cells: defaultdict[str, list[str]] = defaultdict(list)
     for row in rows:
         for name, cell in row.items():
             cells[name].append(cell)
-    return [Column.of(name, values) for name, values in cells.items()]
+    return [Column.of(name, values, len(rows)) for name, values in cells.items()]
 
 
 def find_text(columns: Sequence[Column]) -> list[Column]:
@@ -126,5 +132,7 @@ def find_id(columns: Sequence[Column]) -> Column | None:
     return None
 
 
-def _promise(column: Column) -> tuple[bool, bool, float, str]:
-    return column.is_named_text, not column.holds_names, column.distinct * column.mean_words**2, column.name
+def _promise(column: Column) -> tuple[bool, float, str]:
+    """Many values of many words, and the more so under a name for text."""
+    richness = column.distinct * column.mean_words**2
+    return not column.holds_names, richness * (4 if column.is_named_text else 1), column.name

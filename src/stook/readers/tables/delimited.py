@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from stook.errors import UnreadableError
-from stook.readers.context import Findings
+from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
 from stook.readers.tables.cells import Row
 from stook.readers.tables.clues import is_words, name_role, name_words, names_text
@@ -49,7 +49,7 @@ class Dialect:
         return list(islice(self.parse(lines), HEAD_ROWS))
 
 
-def delimited_rows(source: Source, findings: Findings) -> Iterator[Row]:
+def delimited_rows(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)  # The module has no limit for one reader, and its own is 128 kB.
     with open_text(source, newline="") as stream:
         head = list(islice(stream, _HEAD_LINES))
@@ -57,12 +57,12 @@ def delimited_rows(source: Source, findings: Findings) -> Iterator[Row]:
             del head[0]
         dialect = _dialect(head, declared[1] if declared else _find_delimiter(head))
         grid = _grid(chain(head, stream), dialect, first_line=2 if declared else 1)
-        yield from grid_rows(grid, source.name, findings)
+        yield from grid_rows(grid, source.name, options, findings)
 
 
 def _find_delimiter(lines: list[str]) -> str:
     first = next((line.strip() for line in lines if line.strip()), "").strip('"')
-    if first.isalpha() and len(name_words(first)) == 1 and first.islower() and names_text(first):
+    if first.isalpha() and first.islower() and names_text(first):  # A capitalised word could be a title row.
         return _NO_DELIMITER
     has_one_name = find_header(Dialect(_NO_DELIMITER).head(lines)) is not None
     merits = {delimiter: _merit(lines, delimiter, has_one_name) for delimiter in _DELIMITERS}
@@ -86,7 +86,9 @@ def _merit(lines: list[str], delimiter: str, has_one_name: bool) -> float:
     is_punctuation = all(is_words(cells[0]) and cells[1].startswith(" ") for cells in split)
     if index is not None and len(header := head[index]) > 1:
         usual_names = sum(name_role(name.strip()) is not None and len(name_words(name)) <= 2 for name in header)
-        if usual_names > is_punctuation or (regularity >= 0.6 and not is_punctuation):
+        # Among the pieces of a sentence, one or two may happen to look like names.
+        is_named = usual_names > is_punctuation and (regularity >= 0.6 or 2 * usual_names >= len(header))
+        if is_named or (regularity >= 0.6 and not is_punctuation):
             return 1 + regularity + usual_names
     if is_punctuation or regularity < (0.95 if has_one_name else 0.8):
         return 0

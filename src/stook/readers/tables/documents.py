@@ -52,7 +52,7 @@ def _sample(rows: Iterator[Row | BrokenRow], options: ReadOptions) -> tuple[list
     size = SAMPLE_ROWS
     while True:
         sample.extend(islice(rows, size - len(sample)))
-        columns = profile(row for row in sample if isinstance(row, dict))
+        columns = profile([row for row in sample if isinstance(row, dict)])
         if len(sample) < size or size >= LARGEST_SAMPLE_ROWS or _is_conclusive(columns, options):
             return sample, columns
         size *= 4
@@ -63,7 +63,7 @@ def _is_conclusive(columns: list[Column], options: ReadOptions) -> bool:
     if not all(match_name(wanted, names) for wanted in (*options.text, options.id) if wanted):
         return False
     return bool(options.text) or any(
-        column.filled and column.is_clearly_text and (column.distinct > 1 or len(columns) == 1)
+        len(columns) == 1 or (column.distinct > 1 and (column.is_varied or column.is_clearly_text))
         for column in find_text(columns)
     )
 

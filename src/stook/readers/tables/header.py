@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from statistics import fmean, median, median_high
 
-from stook.readers.context import Findings
+from stook.readers.context import Findings, ReadOptions
 from stook.readers.tables.cells import Row, distinct_names, unnamed
 from stook.readers.tables.clues import count_words, is_words, name_role, name_words
 
@@ -14,10 +14,14 @@ HEAD_ROWS = 100
 """How many rows the header is judged against."""
 _MOST_TITLE_ROWS = 20
 _NAME_WORDS = 3
+_DECISIVE = 100
 
 
-def find_header(head: Sequence[Cells]) -> int | None:
-    """The index of the header among a grid's first rows, or None if it has none."""
+def find_header(head: Sequence[Cells], named: Sequence[str] = ()) -> int | None:
+    """The index of the header among a grid's first rows, or None if it has none.
+
+    Each cell of a possible header votes. Columns that the user has `named` settle what the votes leave open.
+    """
     filled = [index for index, cells in enumerate(head) if _count_filled(cells)]
     if not filled:
         return None
@@ -30,26 +34,30 @@ def find_header(head: Sequence[Cells]) -> int | None:
         # Title rows are narrower than the header, or set apart from it.
         follows_titles = count > widest_above
         is_set_apart = index - 1 not in filled and any(map(_is_usual_name, cells))
-        if (follows_titles or is_set_apart) and (2 * extent(cells) > width or count > 1):
+        # A row far wider than the rest is not a reason to take those above it for titles.
+        fits = (2 * extent(cells) > width or count > 1) and (count <= 3 * width or not widest_above)
+        if (follows_titles or is_set_apart) and fits:
             body = [head[below] for below in filled if below > index and head[below] != cells]
             score = sum(_vote(cell.strip(), _column(body, position)) for position, cell in enumerate(cells))
+            score += _DECISIVE * sum(cell.strip() in named for cell in cells)
             # Most tables have a header, so short names with no evidence either way are one, if nothing wide is above.
             by_default = count > 1 >= widest_above and all(count_words(cell) <= _NAME_WORDS for cell in cells)
             if score > 0 or (score == 0 and by_default):
                 candidates.append((score, count, -index))
-        widest_above = max(widest_above, count)
+        if not cells[0].startswith("# "):  # A comment can be of any width.
+            widest_above = max(widest_above, count)
     return -max(candidates)[2] if candidates else None
 
 
-def grid_rows(grid: Iterator[Cells], table: str, findings: Findings) -> Iterator[Row]:
+def grid_rows(grid: Iterator[Cells], table: str, options: ReadOptions, findings: Findings) -> Iterator[Row]:
     """The rows under the header. Short rows are padded, and surplus cells get columns of their own."""
     head = list(islice(grid, HEAD_ROWS))
-    index = find_header(head)
+    index = find_header(head, named=options.text or options.likely_text)
     header = [] if index is None else head[index]
     body = head if index is None else head[index + 1 :]
     width = extent(header) or max(map(extent, body), default=1) or 1
     names = distinct_names((header + [""] * width)[:width])
-    if index is None and body:
+    if index is None and any(body):
         findings.notes.append(f"{table} seems to have no header, so its first row is read as data.")
     elif titles := sum(1 for cells in head[:index] if _count_filled(cells)):
         findings.notes.append(f"{table}: left out {titles} title row{'s' * (titles > 1)} above the header.")

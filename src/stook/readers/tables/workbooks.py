@@ -23,7 +23,7 @@ def workbook_rows(source: Source, options: ReadOptions, findings: Findings) -> I
     sheets = []
     for name, grid in _grids(source):
         found = Findings()
-        if rows := list(grid_rows(grid, f"Sheet {name!r} of {source.name}", found)):
+        if rows := list(grid_rows(grid, f"Sheet {name!r} of {source.name}", options, found)):
             sheets.append(Sheet(name, rows, found))
     chosen = _with_text(sheets, options) if len(sheets) > 1 else sheets
     sheet_column = distinct_names([*{name for sheet in chosen for name in sheet.rows[0]}, "sheet"])[-1]
@@ -60,7 +60,7 @@ def _grids(source: Source) -> Iterator[tuple[str, Iterator[Cells]]]:
         with source.open() as stream, CalamineWorkbook.from_filelike(stream) as workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                    values = workbook.get_sheet_by_name(sheet.name).to_python()
+                    values = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
                     yield sheet.name, (list(map(_shown, cells)) for cells in values)
     except CalamineError as error:
         raise UnreadableError(f"it cannot be opened as a spreadsheet: {error}") from error
