@@ -1,0 +1,59 @@
+import pytest
+from readers.table_files import File
+
+from stook.errors import UnreadableError
+from stook.readers.matrices import read_classes, read_matrix
+
+SPARSE = "3 3 3\n1 2 3 0.5\n\n2 1\n"
+BANNER = "%%MatrixMarket matrix coordinate real general\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.mat", SPARSE),
+        ("a.mat", "3 3\r\n2 0 0.5\r\n0 0 0\r\n0 1 0\r\n\r\n"),
+        ("a.mtx", BANNER + "% a comment\n3 3 3\n3 2 1\n1 3 0.5\n1 1 2\n"),
+    ],
+)
+def test_every_layout_gives_the_same_rows(name, content):
+    documents = list(read_matrix(File(name, content)))
+    assert [document.fields["terms"] for document in documents] == ["term 1\t2\nterm 3\t0.5", "", "term 2\t1"]
+    assert {(document.id, document.kind) for document in documents} == {(None, "matrix")}
+
+
+def test_neighbours_name_rows_and_columns():
+    beside = {"a.mat.clabel": "oil\nwheat\ngold\n", "a.rlabel": "x\ny\nz\n"}
+    first, _, last = read_matrix(File("in/a.mat", SPARSE, beside))
+    assert (first.id, first.fields, last.id) == ("x", {"terms": "oil\t2\ngold\t0.5"}, "z")
+
+
+@pytest.mark.parametrize(
+    ("file", "reason"),
+    [
+        (File("a.mat", "MATLAB 5.0 MAT-file"), "not a CLUTO matrix"),
+        (File("a.mat", "1 3 1\n4 1\n"), "line 2 should hold pairs"),
+        (File("a.mat", "1 3 1\n1 1 2\n"), "line 2 should hold pairs"),
+        (File("a.mat", "1 2\n1 nan\n"), "line 2 should hold 2 numbers"),
+        (File("a.mat", "2 3 1\n1 1\n"), "ends after 1 of its 2 rows"),
+        (File("a.mat", "1 3 1\n1 1\n2 1\n"), "line 3 is past"),
+        (File("a.mat", SPARSE, {"a.mat.clabel": "oil\n"}), "1 labels, but the matrix needs 3"),
+        (File("a.mtx", BANNER + "2 2 2\n1 1 1\n"), "Matrix Market"),
+        (File("a.mtx", "hello\n"), "Matrix Market"),
+    ],
+)
+def test_damage_is_named(file, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        list(read_matrix(file))
+
+
+def test_classes(tmp_path):
+    (tmp_path / "a.rclass").write_bytes(b"grain\r\ncrude oil \r\n\r\n")
+    assert read_classes(tmp_path / "a.rclass") == ["grain", "crude oil"]
+
+
+def test_a_public_matrix(corpus):
+    path = corpus("cluto") / "re0.mat"
+    documents = list(read_matrix(File(path.name, path.read_bytes())))
+    assert len(documents) == len(read_classes(path.with_suffix(".mat.rclass"))) == 1504
+    assert sum(document.fields["terms"].count("\t") for document in documents) == 77808
