@@ -1,27 +1,11 @@
-"""Service descriptions in any of their formats, and the ontologies that they lean on."""
+"""Service descriptions in any of their formats, and the ontologies that they lean on.
 
-from collections.abc import Iterator, Sequence
+Reading has three steps: a glance at a file's first bytes, the parsing of each likely file (which may run in another
+process), and one assembly of them all, because a service can span files. No parser is imported until it is needed.
+"""
 
-from msgspec import Struct
+from stook.readers.services.assembly import assemble
+from stook.readers.services.parsed import ServiceFile
+from stook.readers.services.recognition import may_be_service, parse_service_file
 
-from stook.document import Document
-from stook.readers.context import Findings, ReadOptions
-from stook.readers.source import Source
-
-
-class ServiceFile(Struct):
-    name: str
-
-
-def may_be_service(suffix: str, head: bytes) -> bool:
-    return False
-
-
-def parse_service_file(source: Source) -> ServiceFile | None:
-    return None
-
-
-def assemble(
-    files: Sequence[ServiceFile], options: ReadOptions, findings: Findings, ontologies: Sequence[ServiceFile] = ()
-) -> Iterator[Document]:
-    yield from ()
+__all__ = ["ServiceFile", "assemble", "may_be_service", "parse_service_file"]

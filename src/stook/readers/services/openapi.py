@@ -1,0 +1,102 @@
+"""OpenAPI 2.0 (Swagger), 3.0 and 3.1."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from stook.document import Operation
+from stook.readers.services.json_schema import Member, Schemas
+from stook.readers.services.parsed import Service, ServiceFile, distinct
+from stook.readers.services.prose import joined, plain_text
+from stook.readers.services.trees import File, Mapping, References, entries, mapping, sequence, text
+from stook.readers.source import Source
+
+_METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+_PATH_WORD = re.compile(r"[\w-]+")
+
+
+def is_openapi(tree: Any) -> bool:
+    node = mapping(tree)
+    version = text(node.get("openapi", node.get("swagger")))
+    return version[:1].isdigit() and not node.keys().isdisjoint(("info", "paths", "webhooks", "components"))
+
+
+def read_openapi(source: Source, tree: Mapping) -> ServiceFile:
+    file = File(source, tree)
+    api = _Api(file)
+    # Some publishers tell operations on one path apart by a fragment, which is not part of the address.
+    paths = [(path.partition("#")[0], item) for key in ("paths", "webhooks") for path, item in entries(tree.get(key))]
+    operations = tuple(operation for path, item in paths for operation in api.operations(path, item, file))
+    info = mapping(tree.get("info"))
+    title = plain_text(text(info.get("title")))
+    tag_notes = [text(mapping(tag).get("description")) for tag in sequence(tree.get("tags"))]
+    service = Service(
+        key=title,
+        name=title,
+        description=joined(text(info.get("summary")), text(info.get("description")), *tag_notes),
+        operations=operations,
+        model=distinct(api.tags),
+        grounding=distinct(word for path, _ in paths for word in _PATH_WORD.findall(path)),
+        messages=distinct(sorted(api.schemas.names)),
+    )
+    neighbours = api.references.neighbours
+    return ServiceFile(
+        source.name, services=(service,), abstract=not paths, parts=neighbours.names, missing=neighbours.missing
+    )
+
+
+class _Api:
+    def __init__(self, file: File) -> None:
+        self.references = References(file)
+        self.schemas = Schemas(self.references)
+        self.tags: list[str] = []
+
+    def operations(self, path: str, path_item: Any, referrer: File) -> Iterator[Operation]:
+        item, file, _ = self.references.resolve(path_item, referrer)
+        for method in _METHODS:
+            if not isinstance(item.get(method), dict):
+                continue
+            operation, home, _ = self.references.resolve(item[method], file)
+            self.tags += map(text, sequence(operation.get("tags")))
+            parameters = self._parameters(item, file) | self._parameters(operation, home)
+            inputs = [member for (_, place), members in parameters.items() if place != "header" for member in members]
+            headers = [name for name, place in parameters if place == "header"]
+            yield Operation(
+                name=text(operation.get("operationId")).strip() or f"{method.upper()} {path}",
+                description=joined(
+                    text(operation.get("summary") or item.get("summary")),
+                    text(operation.get("description") or item.get("description")),
+                ),
+                inputs=self.schemas.signature(inputs + self._payload(operation.get("requestBody"), home)),
+                outputs=self.schemas.signature(self._successes(operation, home)),
+                parameters=distinct(headers),
+            )
+
+    def _parameters(self, owner: Mapping, referrer: File) -> dict[tuple[str, str], list[Member]]:
+        """By name and place, which is how an operation overrides a parameter of its path."""
+        parameters = {}
+        for value in sequence(owner.get("parameters")):
+            parameter, file, _ = self.references.resolve(value, referrer)
+            name, place = text(parameter.get("name")), text(parameter.get("in"))
+            if place == "body":
+                parameters[name, place] = self._payload(parameter, file)
+            elif not name.lower().startswith("x-"):
+                members = self.schemas.describe(name, parameter.get("schema"), file)
+                parameters[name, "header" if place == "cookie" else place] = members
+        return parameters
+
+    def _successes(self, operation: Mapping, referrer: File) -> list[Member]:
+        """What an operation returns when it works. Errors are alike everywhere, so they are left out."""
+        responses, file, _ = self.references.resolve(operation.get("responses"), referrer)
+        successes = [response for status, response in entries(responses) if status.startswith("2")]
+        return [
+            member for response in successes or [responses.get("default")] for member in self._payload(response, file)
+        ]
+
+    def _payload(self, value: Any, referrer: File) -> list[Member]:
+        """A request body or a response: one schema in 2.0, and one for each media type since 3.0."""
+        holder, file, _ = self.references.resolve(value, referrer)
+        forms = [holder, *(mapping(form) for _, form in entries(holder.get("content")))]
+        return [
+            member for form in forms if "schema" in form for member in self.schemas.describe("", form["schema"], file)
+        ]

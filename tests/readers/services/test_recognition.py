@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import pytest
+
+from stook.readers.services import may_be_service
+
+
+@pytest.mark.parametrize(
+    ("suffix", "head"),
+    [
+        (".csv", b"openapi: 3,text\n"),
+        ("", b"id,text\n1,swagger\n"),
+        (".json", b'{"text": "a", "info": {}}\n{"text": "b", "info": {}}\n'),
+        (".json", b'[{"id": 1, "swagger": "2.0", "paths": {}}]'),
+        (".json", b'{"data": [{"text": "a"}]}'),
+        (".md", b"Start your file like this.\n\nopenapi: 3.0.0\n"),
+        (".txt", b"ontology is the study of being"),
+        (".html", b"<!DOCTYPE html><html><!-- <rdf:RDF> --><body>definitions"),
+        (".xml", b'<?xml version="1.0"?><rss><description>news</description></rss>'),
+        ("", b""),
+    ],
+)
+def test_ordinary_files_are_passed_over_at_a_glance(suffix, head):
+    assert not may_be_service(suffix, head)
+
+
+def test_other_files_in_the_same_syntaxes_are_left_to_other_readers(read_services):
+    files = {
+        "broken.yaml": "a: [",
+        "config.yaml": "name: build",
+        "data.json": '{"info": {"count": 1}, "tools": [{"name": "hammer"}]}',
+        "people.ttl": '<urn:a> <urn:name> "A" .',
+    }
+    assert read_services(files).others == list(files)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.wsdl", "<!DOCTYPE html><html><body>404<br></body></html>", "an HTML page"),
+        ("a.wsdl", "<definitions>\n<types></definitions>", "line 2"),
+        ("a.wsdl", "<error/>", "root <error>"),
+        ("a.wsdl", "Not found", "not well-formed XML"),
+        ("a.owls", "", "empty"),
+        ("a.ttl", "@prefix : <urn:a#> .\n:a :b", "not valid Turtle"),
+        ("a.json", '{"openapi": "3.0.0",\n"paths": {', "line 2"),
+        ("a.yaml", "openapi: 3.0.0\npaths: [}\n", "line 2"),
+        ("a.wsml", "Not found", "no WSML"),
+    ],
+)
+def test_a_malformed_file_says_why(read_services, name, content, reason):
+    assert reason in read_services({name: content}).problems[name]
+
+
+def test_importing_the_package_imports_no_parser():
+    check = "import sys, stook.readers.services; assert not {'lxml', 'pyoxigraph', 'yaml_rs'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", check], check=True)
