@@ -34,9 +34,9 @@ def test_a_crash_costs_one_file():
     fatal = Job(FatalFile("fatal", 0, b""), Format.HTML)
     assert outline(parse_in_order([page_job(1), fatal, page_job(2), fatal], threads=2)) == [
         ("1", "page 1"),
-        ("fatal", "crashed its parser"),
+        ("fatal", "crashed or stalled its parser"),
         ("2", "page 2"),
-        ("fatal", "crashed its parser"),
+        ("fatal", "crashed or stalled its parser"),
     ]
 
 

@@ -13,11 +13,11 @@ from stook.readers.folders import distinct_inputs, walk
 from stook.readers.formats import Format
 from stook.readers.matrices import read_matrix
 from stook.readers.outcomes import Skipped, unreadable
-from stook.readers.parsing import Job, Parsed, Rows, Service, Step
+from stook.readers.parsing import Parsed, Rows, Service, Step
 from stook.readers.planning import plan
 from stook.readers.source import DiskFile
 from stook.readers.tables import read_table
-from stook.readers.text import MARKDOWN_SUFFIXES, read_lines
+from stook.readers.text import read_lines
 
 # How many documents may wait for the services that came before them. Past this, services go last.
 _MAX_WAITING = 10_000
@@ -36,10 +36,7 @@ def _read_alone(file: DiskFile, options: ReadOptions, findings: Findings) -> Ite
     steps = plan([file], alone=True)
     first = list(islice(steps, 1))
     match first:
-        case [Job(format=Format.TEXT, may_be_service=False) as job] if job.file is file:
-            if file.suffix not in MARKDOWN_SUFFIXES:
-                return _rows_or_error(Rows(file, Format.TEXT), options, findings)
-        case [Rows() as rows] if rows.file is file:
+        case [Rows() as rows] if rows.file is file:  # A table needs no workers.
             return _rows_or_error(rows, options, findings)
     return _documents_or_error(file, _parsed(chain(first, steps), options), options, findings)
 

@@ -13,6 +13,7 @@ from stook.readers.text import MARKDOWN_SUFFIXES
 class Format(Enum):
     TABLE = auto()
     MATRIX = auto()
+    LINES = auto()
     TEXT = auto()
     HTML = auto()
     PDF = auto()
@@ -21,6 +22,8 @@ class Format(Enum):
     ZIP = auto()
     TAR = auto()
 
+
+ROW_FORMATS = (Format.TABLE, Format.MATRIX, Format.LINES)
 
 _LABEL_SUFFIXES = (".rclass", ".rlabel", ".clabel")
 

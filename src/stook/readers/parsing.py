@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from stook.document import Document
-from stook.readers.formats import Format
+from stook.readers.formats import ROW_FORMATS, Format
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.source import File
 from stook.readers.text import read_text
@@ -67,7 +67,7 @@ def _parse(job: Job) -> Parsed:
     match job.format:
         case Skipped():
             return job.format
-        case Format.TABLE | Format.MATRIX:
+        case format if format in ROW_FORMATS:
             return Rows(file, job.format)
         case Format.HTML:
             from stook.readers.html import read_page

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from stook.document import Document
 from stook.errors import UnreadableError
-from stook.readers.formats import Format, recognise
+from stook.readers.formats import ROW_FORMATS, Format, recognise
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Rows, Step
 from stook.readers.services import may_be_service
 from stook.readers.source import MAX_DOCUMENT_BYTES, File
+from stook.readers.text import MARKDOWN_SUFFIXES
 
 if TYPE_CHECKING:
     from stook.readers.archives import Allowance
@@ -18,7 +19,7 @@ _SERVICE_SUFFIXES = frozenset({".wsdl", ".owls", ".owl", ".wsml"})
 
 
 def plan(found: Iterable[File | Skipped | Document], *, alone: bool = False) -> Iterator[Step]:
-    """An archive that is `alone` stands for a folder, so its own name is left out of its members' ids."""
+    """A file that is `alone` is the whole collection: a text has a document a line, and an archive is a folder."""
     for item in found:
         yield from _steps(item, None, alone=alone)
 
@@ -30,6 +31,8 @@ def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, al
     try:
         head = item.head()
         format = recognise(item.name, item.suffix, head)
+        if alone and format is Format.TEXT and item.suffix not in MARKDOWN_SUFFIXES:
+            format = Format.LINES
         if format in (Format.ZIP, Format.TAR):
             yield from _archive_steps(item, format, allowance, alone=alone)
         elif format is Format.WARC:
@@ -40,7 +43,7 @@ def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, al
             raise UnreadableError("an HTML page, not a service description; its download may have failed")
         elif item.size <= MAX_DOCUMENT_BYTES and may_be_service(item.suffix, head):
             yield Job(item, format, may_be_service=True)
-        elif format in (Format.TABLE, Format.MATRIX):
+        elif format in ROW_FORMATS:
             yield Rows(item, format)
         else:
             yield format if isinstance(format, Skipped) else Job(item, format)

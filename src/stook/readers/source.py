@@ -5,6 +5,7 @@ import io
 import os
 import posixpath
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Protocol, cast
@@ -13,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 from stook.errors import UnreadableError
 
 MAX_DOCUMENT_BYTES = 512 << 20
-HEAD_BYTES = 4096
+_HEAD_BYTES = 4096
 _BLOCK_BYTES = 1 << 18
 
 
@@ -62,8 +63,12 @@ class File(ABC):
 
     def head(self) -> bytes:
         """Enough of the content to tell its format."""
-        with self.open() as stream:
-            return read_before_cut(stream, HEAD_BYTES)
+        head = b""
+        # A file that is cut short is for its reader to report, which may have use for the part before the cut.
+        with self.open() as stream, suppress(EOFError):
+            while len(head) < _HEAD_BYTES and (block := read_some(stream, _HEAD_BYTES - len(head))):
+                head += block
+        return head
 
     def read(self) -> bytes:
         check_document_size(self.size)
@@ -133,16 +138,9 @@ def read_document(stream: BinaryIO) -> bytes:
     return content.getvalue()
 
 
-def read_before_cut(stream: BinaryIO, size: int) -> bytes:
-    """Like `stream.read(size)`, but a gzip stream that is cut short gives what it has before it raises EOFError."""
-    content = b""
-    try:
-        while len(content) < size and (block := cast(io.BufferedIOBase, stream).read1(size - len(content))):
-            content += block
-    except EOFError:
-        if not content:
-            raise
-    return content
+def read_some(stream: BinaryIO, size: int) -> bytes:
+    """Up to `size` bytes. Unlike `read`, this gives all that a cut gzip stream has before it raises EOFError."""
+    return cast(io.BufferedIOBase, stream).read1(size)
 
 
 def local_path(reference: str) -> str | None:

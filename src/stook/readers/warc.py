@@ -13,7 +13,7 @@ from stook.errors import UnreadableError
 from stook.readers.formats import Format, is_binary, recognise
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Step
-from stook.readers.source import File, MemoryFile, read_before_cut, read_document
+from stook.readers.source import File, MemoryFile, read_document, read_some
 
 _CONTENT_RECORDS = frozenset({"response", "resource", "conversion"})
 # Servers are often wrong or vague, so a media type counts for no more than a file's extension would.
@@ -66,7 +66,7 @@ class _UpToTheCut:
 
     def read(self, size: int) -> bytes:
         try:
-            block = read_before_cut(self._stream, size)
+            block = read_some(self._stream, size)
         except EOFError:
             self.is_cut = True
             return b""

@@ -6,6 +6,7 @@ user's script again, and an executor whose worker dies fails every task without 
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections import deque
@@ -23,6 +24,9 @@ _BATCH_STEPS = 64
 _BATCH_BYTES = 1 << 20
 _BATCHES_AHEAD_PER_WORKER = 4
 _BYTES_AHEAD = 512 << 20
+# Processor time for one file: far more than any real one needs, so that only a parser that is stuck runs out.
+_SECONDS_PER_FILE = 120
+_SECONDS_PER_BYTE = 5e-6
 _BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; from stook.readers.workers import serve; serve()"
 
 
@@ -47,6 +51,8 @@ def serve() -> None:
     _send(replies, "ready")
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         for job in pickle.load(sys.stdin.buffer):
+            if sys.platform != "win32":  # The timer's signal ends the process even inside native code.
+                signal.setitimer(signal.ITIMER_PROF, _SECONDS_PER_FILE + _SECONDS_PER_BYTE * job.file.size)
             _send(replies, parse(job))
 
 
@@ -104,7 +110,9 @@ class _Worker:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self.reap()
                 culprit = jobs[len(results)]
-                results.append(unreadable(culprit.file.name, UnreadableError("crashed its parser"), culprit.columns))
+                results.append(
+                    unreadable(culprit.file.name, UnreadableError("crashed or stalled its parser"), culprit.columns)
+                )
         return results
 
     def dismiss(self) -> None:
