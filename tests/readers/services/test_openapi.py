@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml_rs
 
 from stook.document import Operation
 
@@ -70,9 +71,7 @@ def test_yaml_oddities_and_circular_references(read_services):
 
 @pytest.mark.parametrize("sort_keys", [False, True])
 def test_yaml_and_json_twins_are_equal(read_services, sort_keys):
-    import yaml_rs
-
-    twin = json.dumps(json.loads(json.dumps(yaml_rs.loads(YAML))), sort_keys=sort_keys, indent="\t")
+    twin = json.dumps(json.loads(json.dumps(yaml_rs.loads(YAML.replace("\t", " ")))), sort_keys=sort_keys, indent="\t")
     assert read_services({"api": twin}).document == read_services({"api": YAML}).document
 
 
@@ -88,7 +87,7 @@ def test_references_into_other_files(read_services):
     reading = read_services(
         {
             "api.json": api({"parameters": [body], "responses": {"201": {"schema": {"$ref": "gone.json#/Receipt"}}}}),
-            "models/secret.yaml": "type: object\nproperties: {age: {}, keeper: {$ref: '../api.json#/definitions/Owner'}}",
+            "models/secret.yaml": "type: object\nproperties: {age: {}, by: {$ref: '../api.json#/definitions/Owner'}}",
         }
     )
     assert (reading.operation.inputs, reading.operation.outputs) == (("age", "Owner"), ("Receipt",))

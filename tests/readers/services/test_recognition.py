@@ -46,7 +46,9 @@ def test_other_files_in_the_same_syntaxes_are_left_to_other_readers(read_service
         ("a.ttl", "@prefix : <urn:a#> .\n:a :b", "not valid Turtle"),
         ("a.json", '{"openapi": "3.0.0",\n"paths": {', "line 2"),
         ("a.yaml", "openapi: 3.0.0\npaths: [}\n", "line 2"),
+        ("a.yaml", "openapi: 3.0.0\ninfo: {title: Café}".encode("cp1252"), "save it as UTF-8"),
         ("a.wsml", "Not found", "no WSML"),
+        ("a.wsml", "", "no WSML"),
     ],
 )
 def test_a_malformed_file_says_why(read_services, name, content, reason):

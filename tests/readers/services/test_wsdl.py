@@ -19,7 +19,8 @@ def port_type(name, operation):
 
 def service(name, interface):
     return f"""<binding name="{name}Soap" type="t:{interface}"/>
-      <service name="{name}"><documentation>A shop.</documentation><port name="Main" binding="t:{name}Soap"/></service>"""
+      <service name="{name}"><documentation>A shop.</documentation>
+      <port name="Main" binding="t:{name}Soap"/></service>"""
 
 
 TYPES = """

@@ -1,3 +1,5 @@
+import pytest
+
 from stook.document import Operation
 
 SERVICE = """wsmlVariant _"http://www.wsmo.org/wsml/wsml-syntax/wsml-flight"
@@ -23,8 +25,9 @@ ONTOLOGY = """ontology _"http://example.org/travel"
 """
 
 
-def test_capability_and_choreography(read_services):
-    document = read_services({"secret.wsml": SERVICE}).document
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_capability_and_choreography(read_services, newline):
+    document = read_services({"secret.wsml": SERVICE.replace("\n", newline)}).document
     assert document.fields == {
         "name": "Tickets",
         "description": "Books a café seat; the effect is final.",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 
 from stook.readers.services.iris import RDF, document_of, is_standard, local_name
 from stook.readers.services.ontology import Hierarchy, Term
@@ -57,7 +57,7 @@ class Graph:
         return list(dict.fromkeys(found)) if len(found) > 1 else found
 
     def texts(self, nodes: Iterable[Node], *terms: str) -> list[str]:
-        """The values that are not empty, as text. OWL-S 1.0 gives types as resources, and later versions as literals."""
+        """The values as text, whether IRIs or literals: OWL-S 1.0 gives a type as one, and 1.1 as the other."""
         return [text for _, value in self.values(nodes, *terms) if (text := value.removeprefix('"'))]
 
     def kinds(self, node: Node) -> list[str]:
@@ -114,4 +114,9 @@ class _Homes:
             return position
         name = self._files[position].name
         names = {self._files[candidate].name: candidate for candidate in candidates}
-        return names[min(names, key=lambda other: (-len(commonprefix([name, other])), other))]
+        return names[min(names, key=lambda other: (-_shared_folders(name, other), other))]
+
+
+def _shared_folders(path: str, other: str) -> int:
+    pairs = zip(path.split("/"), other.split("/"), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

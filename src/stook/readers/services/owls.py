@@ -99,7 +99,7 @@ def _service(graph: Graph, service: Node, loose_profiles: list[Node]) -> Service
 
 def _operation(graph: Graph, name: str, description: str, owners: list[Node]) -> Operation:
     inputs, outputs = graph.values(owners, "hasInput"), graph.values(owners, "hasOutput")
-    others = []
+    others: list[Node] = []
     for parameter in graph.values(owners, "hasParameter", "hasLocal"):
         kinds = graph.kinds(parameter)
         if parameter not in inputs and parameter not in outputs:
@@ -116,7 +116,7 @@ def _operation(graph: Graph, name: str, description: str, owners: list[Node]) ->
 
 
 def _types(graph: Graph, parameters: list[Node]) -> tuple[str, ...]:
-    terms = []
+    terms: list[str] = []
     for parameter in parameters:
         types = [iri for iri in graph.texts([parameter], "parameterType") if not is_blank(iri) and not is_standard(iri)]
         terms += map(local_name, types) if types else [_name(graph, parameter)]
@@ -125,7 +125,7 @@ def _types(graph: Graph, parameters: list[Node]) -> tuple[str, ...]:
 
 def _conditions(graph: Graph, conditions: list[Node]) -> tuple[str, ...]:
     """The classes and properties that conditions or effects speak of; failing that, their names."""
-    terms = []
+    terms: list[str] = []
     for condition in conditions:
         parts = graph.reach([condition], *_EXPRESSION_PARTS)
         predicates = graph.texts(parts, "classPredicate", "propertyPredicate", "builtin")

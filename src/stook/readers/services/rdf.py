@@ -30,7 +30,7 @@ _NODES_WITH_ID = "//*[@rdf:ID][not(@rdf:resource or @rdf:datatype or @rdf:parseT
 def read_rdf(source: Source, root: Element | None = None) -> ServiceFile | None:
     """Read RDF/XML given its root, else Turtle. RDF that is neither an ontology nor OWL-S gives None."""
     file = _reduce(source, root)
-    if not (file.axioms or file.statements or file.sort == "ontology"):
+    if not (file.statements or file.sort == "ontology"):
         return None
     neighbours = Neighbours(source, file, _read_neighbour)
     reached = {source.name: file}
@@ -56,12 +56,13 @@ def _reduce(source: Source, root: Element | None) -> ServiceFile:
     statements = [triple for triple in triples if triple[0] not in schema and triple[1] not in AXIOM_PREDICATES]
     # A service written wholly in someone's extension of OWL-S shows itself only by importing that extension.
     may_be_owls = imports or any(is_owls(predicate) or is_owls(value) for _, predicate, value in statements)
+    axioms = tuple(_axioms(triples))
     return ServiceFile(
         source.name,
-        sort="ontology" if schema else "RDF data file",
+        sort="ontology" if schema or axioms else "RDF data file",
         imports=imports,
         provides=provides,
-        axioms=tuple(_axioms(triples)),
+        axioms=axioms,
         statements=tuple(statements) if may_be_owls else (),
     )
 
@@ -97,7 +98,7 @@ def _normalised(root: Element) -> bytes:
     """The document in UTF-8 with its entities expanded, and without rdf:ID, which may not start with a digit."""
     for element in root.xpath(_NODES_WITH_ID, namespaces={"rdf": RDF}):  # type: ignore[union-attr]
         assert isinstance(element, Element)
-        element.set(f"{{{RDF}}}about", "#" + element.attrib.pop(f"{{{RDF}}}ID", ""))
+        element.set(f"{{{RDF}}}about", "#" + str(element.attrib.pop(f"{{{RDF}}}ID", "")))
     return etree.tostring(root, encoding="utf-8")
 
 

@@ -22,8 +22,10 @@ _JSON_KEY = re.compile(
 )
 _JSON_TOOL_ARRAY = re.compile(rb'\[\s*\{.*"inputSchema"\s*:\s*\{', re.DOTALL)
 _JSON_LINES = re.compile(rb"\{[^\n]*\}\s*\n\s*\{")
-_TURTLE = re.compile(rb"(?>\s+|#[^\n]*)*+(?:@prefix|@base|PREFIX|BASE)\s+(?:[\w.-]*:\s*)?<")
-_WSML = re.compile(rb'(?>\s+|//[^\n]*|/\*.*?\*/)*+(?:wsmlVariant|namespace\s*\{?|webService|ontology)\s*_"', re.DOTALL)
+_TURTLE = re.compile(rb"(?>\s+|#[^\r\n]*)*+(?:@prefix|@base|PREFIX|BASE)\s+(?:[\w.-]*:\s*)?<")
+_WSML = re.compile(
+    rb'(?>\s+|//[^\r\n]*|/\*.*?\*/)*+(?:wsmlVariant|namespace\s*\{?|webService|ontology)\s*_"', re.DOTALL
+)
 _YAML = re.compile(rb"""^["']?(?:openapi|swagger)["']?: +["']?\d""", re.MULTILINE)
 
 

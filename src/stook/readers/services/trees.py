@@ -6,7 +6,6 @@ from urllib.parse import unquote
 
 from stook.errors import UnreadableError
 from stook.readers.services.neighbours import Neighbours
-from stook.readers.services.recognition import significant
 from stook.readers.source import Source
 
 Mapping = dict[Any, Any]
@@ -17,8 +16,14 @@ _MAX_REF_CHAIN = 64
 
 
 def parse_tree(source: Source) -> Any:
-    content = source.read()
-    if source.suffix not in (".yaml", ".yml") and significant(content).startswith((b"{", b"[")):
+    raw = source.read()
+    try:
+        content = raw.decode(json.detect_encoding(raw))  # YAML tells its encodings apart as JSON does
+    except UnicodeDecodeError as error:
+        raise UnreadableError(
+            f"byte {error.start} is not Unicode, as JSON and YAML must be; save it as UTF-8"
+        ) from error
+    if source.suffix not in (".yaml", ".yml") and content.lstrip().startswith(("{", "[")):
         try:
             return json.loads(content, strict=False)
         except (ValueError, RecursionError) as error:
@@ -26,12 +31,12 @@ def parse_tree(source: Source) -> Any:
     return _parse_yaml(content)
 
 
-def _parse_yaml(content: bytes) -> Any:
+def _parse_yaml(content: str) -> Any:
     import yaml_rs
 
     try:
-        return yaml_rs.load(
-            content,
+        tree = yaml_rs.loads(
+            content.replace(":\t", ": "),  # YAML allows a tab there, but the parser does not
             parse_datetime=False,
             alias_limits=yaml_rs.AliasLimits(max_total_replayed_events=MAX_ALIASED_NODES),
             duplicate_key_policy=yaml_rs.DuplicateKeyPolicy.LastWins,  # as in JSON
@@ -40,6 +45,20 @@ def _parse_yaml(content: bytes) -> Any:
         lines = str(error).strip().splitlines()
         # The lines between the place and the cause draw the source.
         raise UnreadableError(f"it is not valid YAML: {': '.join(dict.fromkeys([lines[0], lines[-1]]))}") from error
+    if "<<:" in content:
+        _apply_merge_keys(tree)
+    return tree
+
+
+def _apply_merge_keys(tree: Any) -> None:
+    """YAML 1.2 dropped `<<: *anchor`, but people still write it."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += node.values() if isinstance(node, dict) else sequence(node)
+    for node in reversed(nodes):
+        if isinstance(node, dict) and (merged := node.pop("<<", None)):
+            for base in sequence(merged) or [merged]:
+                node.update(mapping(base) | node)
 
 
 def mapping(value: Any) -> Mapping:

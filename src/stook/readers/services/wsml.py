@@ -7,8 +7,6 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-import chardet
-
 from stook.document import Operation
 from stook.errors import UnreadableError
 from stook.readers.services.iris import is_standard, local_name
@@ -16,11 +14,12 @@ from stook.readers.services.ontology import SUBCLASS, SUBPROPERTY
 from stook.readers.services.parsed import Service, ServiceFile, Triple, distinct
 from stook.readers.services.prose import joined
 from stook.readers.source import Source
+from stook.readers.text import decode
 
 Tokens = list[str]
 
 _TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|(_?"(?:[^"\\]|\\.)*"|https?://[^\s,{}]+|\??\w[\w-]*(?:[#:]\w[\w-]*)?|\S)""", re.DOTALL
+    r"""//[^\r\n]*|/\*.*?\*/|(_?"(?:[^"\\]|\\.)*"|https?://[^\s,{}]+|\??\w[\w-]*(?:[#:]\w[\w-]*)?|\S)""", re.DOTALL
 )
 _SERVICES = {"webService", "webservice"}
 _DEFINITIONS = _SERVICES | {"ontology", "goal", "ooMediator", "ggMediator", "wgMediator", "wwMediator"}
@@ -38,9 +37,7 @@ _KEYWORDS = _SECTIONS | set(_ANNOTATIONS) | {"importsOntology", "usesMediator", 
 
 
 def read_wsml(source: Source) -> ServiceFile:
-    content = source.read()
-    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"] or "utf-8"
-    tokens = [token for token in _TOKEN.findall(content.decode(encoding, "replace")) if token]
+    tokens = [token for token in _TOKEN.findall(decode(source.read())) if token]
     definitions = _split(tokens, _DEFINITIONS)[1:]
     if not definitions and {*_SECTIONS, "wsmlVariant", "definedBy"}.isdisjoint(tokens):
         raise UnreadableError("it holds no WSML definitions")

@@ -39,7 +39,7 @@ def parse_xml(source: Source) -> Element:
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"it is not well-formed XML: {error.msg}") from error
     # Recovery is on for one fault only: a namespace that is not a valid URI, which is common and harmless.
-    for fault in parser.error_log.filter_from_errors():  # type: ignore[attr-defined]
+    for fault in parser.error_log.filter_from_errors():
         if fault.type_name != "WAR_NS_URI":
             raise UnreadableError(f"it is not well-formed XML: {fault.message.strip()}, line {fault.line}")
     return root
