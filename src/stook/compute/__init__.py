@@ -1,0 +1,1 @@
+"""Kernels, row shards and the runners that map one over the other."""

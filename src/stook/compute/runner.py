@@ -1,0 +1,124 @@
+"""Where steps run. A step is a pure function, so where and when it runs never changes its result."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+T = TypeVar("T")
+U = TypeVar("U")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Handle(Protocol[T_co]):
+    """A value that a runner holds: in memory, on disk or on another machine."""
+
+    def result(self) -> T_co: ...
+
+
+class Held(Generic[T]):
+    """A value in this process's memory."""
+
+    def __init__(self, value: T) -> None:
+        self._value = value
+
+    def result(self) -> T:
+        return self._value
+
+
+class Deferred(Generic[T]):
+    """A value that is worked out afresh whenever a step needs it, and so never takes up room."""
+
+    def __init__(self, step: Callable[..., T], arguments: list[Any]) -> None:
+        self.step = step
+        self.arguments = arguments
+
+    def result(self) -> T:
+        return self.step(*_resolved(self.arguments))
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  SciPy brings a BLAS of its own, which must be loaded to be found.
+
+    return ThreadpoolController()
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread while any runner is open: the way it divides a sum depends on its thread count."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holders = 0
+
+    def hold(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._limit = _blas().limit(limits=1, user_api="blas")
+            self._holders += 1
+
+    def release(self) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                self._limit.restore_original_limits()
+
+
+_serial_blas = _SerialBlas()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Runner:
+    """Runs steps on a pool of threads. Use it as a context manager."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = threads or usable_cores()
+        self._in_pool = threading.local()
+        self._pool = ThreadPoolExecutor(self.threads, "stook", lambda: setattr(self._in_pool, "yes", True))
+
+    def __enter__(self) -> Self:
+        _serial_blas.hold()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._pool.shutdown(cancel_futures=True)
+        finally:
+            _serial_blas.release()
+
+    def each(self, job: Callable[[T], U], items: Iterable[T]) -> list[U]:
+        """Do independent jobs on this machine, and give their results in order."""
+        items = list(items)
+        # A job that waited for jobs of its own would starve the pool, so nested work runs where it is.
+        if len(items) == 1 or self.threads == 1 or hasattr(self._in_pool, "yes"):
+            return [job(item) for item in items]
+        return list(self._pool.map(job, items))
+
+    def hold(self, value: T) -> Handle[T]:
+        return Held(value)
+
+    def keep(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
+        """Call a step once for each list of arguments, and leave the results where they were made."""
+        return self.each(lambda arguments: self.hold(step(*_resolved(arguments))), calls)
+
+    def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
+        """Call a step once for each list of arguments, and bring the results here."""
+        return self.each(lambda arguments: step(*_resolved(arguments)), calls)
+
+    def keep_and_fetch(
+        self, step: Callable[..., tuple[T, U]], calls: list[list[Any]]
+    ) -> tuple[list[Handle[T]], list[U]]:
+        """Call a step that gives a pair: leave the first of each pair, and bring the second here."""
+        pairs = self.fetch(step, calls)
+        return [self.hold(kept) for kept, _ in pairs], [fetched for _, fetched in pairs]
+
+
+def _resolved(arguments: list[Any]) -> list[Any]:
+    return [argument.result() if isinstance(argument, Held | Deferred) else argument for argument in arguments]

@@ -1,0 +1,105 @@
+"""A collection in pieces, and the ways to run a step over them.
+
+A step takes one shard and then parameters. A parameter that is itself `Shards` arrives as the matching piece, which is
+how a step gets its own state back. Steps never change their arguments: a runner may repeat one after a failure.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from stook.compute.runner import Deferred, Handle, Runner
+
+T = TypeVar("T")
+U = TypeVar("U")
+Partial = TypeVar("Partial")
+
+# Shards are few, because each returns a partial as large as the model, and small enough to work on in memory.
+_WORK_THAT_DOUBLES_THE_SHARDS = (1 << 19, 1 << 24, 1 << 26)
+_LARGEST_SHARD = 1 << 24
+_BYTES_OF_OVERHEAD_A_ROW = 256
+
+
+class Shards(Generic[T]):
+    def __init__(self, runner: Runner, handles: Sequence[Handle[T]]) -> None:
+        self.runner = runner
+        self.handles = handles
+
+    @staticmethod
+    def of(runner: Runner, values: Iterable[U]) -> "Shards[U]":
+        return Shards(runner, [runner.hold(value) for value in values])
+
+    def __len__(self) -> int:
+        return len(self.handles)
+
+    def first(self, count: int) -> "Shards[T]":
+        return Shards(self.runner, self.handles[:count])
+
+    def map(self, step: Callable[..., U], *parameters: Any) -> "Shards[U]":
+        """New shards, which stay with the runner."""
+        return Shards(self.runner, self.runner.keep(step, self._calls(parameters)))
+
+    def lazily(self, step: Callable[..., U], *parameters: Any) -> "Shards[U]":
+        """New shards that are made only while a later step needs them."""
+        return Shards(self.runner, [Deferred(step, arguments) for arguments in self._calls(parameters)])
+
+    def kept(self) -> "Shards[T]":
+        """The same shards, worked out once and for all."""
+        return self.map(_itself)
+
+    def collect(self, step: Callable[..., U], *parameters: Any) -> list[U]:
+        """Each shard's result, in shard order."""
+        return self.runner.fetch(step, self._calls(parameters))
+
+    def sum(self, step: Callable[..., U], *parameters: Any) -> U:
+        """The shards' partial results, added in shard order and only a few at a time, since they can be large."""
+        calls, window = self._calls(parameters), 2 * self.runner.threads
+        batches = (self.runner.fetch(step, calls[start : start + window]) for start in range(0, len(calls), window))
+        return add_up(partial for batch in batches for partial in batch)
+
+    def advance(self, step: Callable[..., tuple[U, Partial]], *parameters: Any) -> tuple["Shards[U]", list[Partial]]:
+        """Run a step that gives `(state, partial)`: the states stay with the runner and the partials come here."""
+        states, partials = self.runner.keep_and_fetch(step, self._calls(parameters))
+        return Shards(self.runner, states), partials
+
+    def values(self) -> list[T]:
+        return self.collect(_itself)
+
+    def joined(self: "Shards[np.ndarray]") -> np.ndarray:
+        """One array of what the shards hold for each row."""
+        return np.concatenate(self.values())
+
+    def _calls(self, parameters: Sequence[Any]) -> list[list[Any]]:
+        return [
+            [handle, *(each.handles[index] if isinstance(each, Shards) else each for each in parameters)]
+            for index, handle in enumerate(self.handles)
+        ]
+
+
+def add_up(partials: Iterable[Any]) -> Any:
+    """Sum from left to right. Tuples are summed member by member."""
+    return reduce(_add, partials)
+
+
+def _add(left: Any, right: Any) -> Any:
+    return tuple(map(_add, left, right)) if isinstance(left, tuple) else operator.add(left, right)
+
+
+def _itself(shard: T) -> T:
+    return shard
+
+
+def shard_bounds(sorted_keys: np.ndarray, size_in_bytes: int) -> list[int]:
+    """Where to cut rows that are sorted by content hash: into buckets by the hash's prefix.
+
+    The cuts depend on the data alone, never on the machine, which is what makes every runner give the same sums.
+    """
+    work = size_in_bytes + _BYTES_OF_OVERHEAD_A_ROW * len(sorted_keys)
+    bits = sum(work > step for step in _WORK_THAT_DOUBLES_THE_SHARDS)
+    while work >> bits > _LARGEST_SHARD:
+        bits += 1
+    prefixes = np.array([bucket << 64 - bits for bucket in range(1 << bits)], np.uint64)
+    return sorted({*np.searchsorted(sorted_keys, prefixes).tolist(), len(sorted_keys)})

@@ -1,0 +1,109 @@
+"""Learning the default method's space, in which documents on one subject lie close even if they share no word.
+
+1. A first vector for each document joins its LSA vector to the sum of its words' static vectors.
+2. Each term gets a *context*: the mean of the first vectors of the documents that use it. Rare terms, such as the names
+   in a news story, mean nothing to LSA or to static vectors, but their contexts say what they are about.
+3. A document is its first vector plus the contexts of its terms.
+
+All of it is linear, so it folds into two tables for each view: one for terms and one for pieces of words.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from stook.compute.rows import Sparse, as_rows, squared_norms, stacked, unit
+from stook.compute.runner import Runner
+from stook.compute.svd import multiply_in_parallel, principal_axes, right_singular_vectors
+from stook.features.bags import PieceBag, TermBag, shared_terms
+from stook.features.corpus import Corpus
+from stook.features.spaces import LatentSpace, Projection, centred, mean_direction, unit_sum
+from stook.features.word_vectors import WordVectors
+
+_DIMENSIONS = 128
+_LSA_DIMENSIONS = 64
+_LSA_WEIGHT = 0.6  # against 1 for the static vectors
+_CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
+_CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
+_MOST_TERMS = 60_000
+
+
+class _Share(NamedTuple):
+    """A projection in the making, with the sample's rows and their sums of vectors."""
+
+    bag: TermBag | PieceBag
+    rows: Sparse
+    table: np.ndarray
+    sums: np.ndarray
+    weight: float
+
+
+def learn_latent_space(
+    sample: Corpus, view_weights: Mapping[str, float], vectors: WordVectors, random: np.random.Generator
+) -> tuple[LatentSpace, np.ndarray]:
+    """The space, and the sample's vectors in it."""
+    runner = sample.runner
+    shares = []
+    for view, weight in view_weights.items():
+        vocabulary = sample.views[view].vocabulary
+        if width := min(shared_terms(vocabulary), _MOST_TERMS):
+            terms = TermBag.of(view, vocabulary, "sublinear", width)
+            rows = stacked(terms.rows(sample).lazily(unit).values())
+            axes = right_singular_vectors(runner, rows, _LSA_DIMENSIONS, random)
+            shares.append(_Share(terms, rows, axes, multiply_in_parallel(runner, rows, axes), _LSA_WEIGHT * weight))
+        if not vocabulary.listed:
+            pieces, table = PieceBag(view, vectors.pieces), as_rows(vectors.table)
+            rows = stacked(pieces.rows(sample).values())
+            shares.append(_Share(pieces, rows, table, multiply_in_parallel(runner, rows, table), weight))
+
+    shares, first_vectors = _in_common_axes(runner, shares)
+    shares = [
+        _with_contexts(runner, share, first_vectors, _CONTEXT_WEIGHT * view_weights[share.bag.view])
+        if isinstance(share.bag, TermBag)
+        else share
+        for share in shares
+    ]
+    projections = tuple(Projection(each.bag, each.table, mean_direction(each.sums), each.weight) for each in shares)
+    return LatentSpace(projections), unit_sum(*runner.each(_direction, shares))
+
+
+def _direction(share: _Share) -> np.ndarray:
+    direction: np.ndarray = np.float32(share.weight) * centred(share.sums, mean_direction(share.sums))
+    return direction
+
+
+def _in_common_axes(runner: Runner, shares: list[_Share]) -> tuple[list[_Share], np.ndarray]:
+    """Project the shares on the principal axes of their concatenation, where they can be added. Also gives that sum."""
+    directions = runner.each(_direction, shares)
+    axes = principal_axes(runner, np.hstack(directions))[1][:, :_DIMENSIONS]
+    own_axes = [as_rows(each) for each in np.split(axes, np.cumsum([share.sums.shape[1] for share in shares])[:-1])]
+    parts = [multiply_in_parallel(runner, *pair) for pair in zip(directions, own_axes, strict=True)]
+    scale = _mean_length(np.sum(parts, axis=0))
+    projected = [
+        share._replace(
+            table=multiply_in_parallel(runner, share.table, axes),
+            sums=multiply_in_parallel(runner, share.sums, axes),
+            weight=_mean_length(part) / scale,
+        )
+        for share, axes, part in zip(shares, own_axes, parts, strict=True)
+    ]
+    return projected, unit_sum(*parts)
+
+
+def _with_contexts(runner: Runner, share: _Share, first_vectors: np.ndarray, weight: float) -> _Share:
+    uses = as_rows(share.rows.T)
+    contexts = multiply_in_parallel(runner, uses, first_vectors)
+    contexts /= np.abs(uses).sum(axis=1)[:, None] + np.float32(_CONTEXT_SHRINKAGE)
+    context_sums = multiply_in_parallel(runner, share.rows, contexts)
+    own, added = np.float32(share.weight / _spread(share.sums)), np.float32(weight / _spread(context_sums))
+    sums = own * share.sums + added * context_sums
+    return share._replace(table=own * share.table + added * contexts, sums=sums, weight=_spread(sums))
+
+
+def _mean_length(vectors: np.ndarray) -> float:
+    return float(np.sqrt(squared_norms(vectors)).mean()) or 1.0
+
+
+def _spread(vectors: np.ndarray) -> float:
+    return _mean_length(vectors - vectors.sum(axis=0) / np.float32(len(vectors) + 1))

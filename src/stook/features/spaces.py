@@ -1,0 +1,128 @@
+"""A space turns a corpus into the rows that a method clusters. It is frozen in the model."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from stook.compute.products import multiply
+from stook.compute.rows import (
+    Rows,
+    Sparse,
+    reciprocal,
+    row_of_each_value,
+    scaled,
+    side_by_side,
+    squared_norms,
+    stacked,
+    unit,
+    with_values,
+)
+from stook.compute.shards import Shards
+from stook.features.bags import PieceBag, TermBag
+from stook.features.corpus import Corpus
+from stook.features.weighting import weigh
+
+
+class Section(Struct, frozen=True):
+    """One view's terms, as some of the columns of a sparse space.
+
+    Attributes:
+        scale: `unit` makes the section's length the root of its weight, so that a dot product is the weighted sum of
+            the sections' cosines. `histogram` makes it sum to its weight. `raw` leaves it alone.
+    """
+
+    bag: TermBag
+    scale: Literal["unit", "histogram", "raw"]
+    weight: float = 1.0
+
+    def factors(self, rows: Sparse) -> np.ndarray:
+        if self.scale == "raw":
+            return np.ones(rows.shape[0], np.float32)
+        if self.scale == "unit":
+            return np.sqrt(self.weight * reciprocal(squared_norms(rows)))
+        return self.weight * reciprocal(multiply(rows, np.ones((rows.shape[1], 1)))[:, 0])
+
+    def part(self, rows: Sparse) -> Sparse:
+        return scaled(rows, self.factors(rows))
+
+
+class TermSpace(Struct, frozen=True, tag="terms"):
+    """A column for each term of each view."""
+
+    parts: tuple[Section, ...]
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        return tuple(section.bag.width for section in self.parts)
+
+    def rows(self, corpus: Corpus) -> Shards[Sparse]:
+        first, *others = (section.bag.rows(corpus).lazily(section.part) for section in self.parts)
+        return first.lazily(side_by_side, *others)
+
+    def pulls(self, directions: np.ndarray) -> list[np.ndarray]:
+        return np.split(directions, np.cumsum(self.widths)[:-1])
+
+
+class Projection(Struct, frozen=True):
+    """One share of a latent vector: the sum of a bag's vectors, centred and scaled to a fixed length."""
+
+    bag: TermBag | PieceBag
+    table: np.ndarray
+    mean: np.ndarray
+    weight: float
+
+    def factors(self, rows: Sparse) -> np.ndarray:
+        return self.weight * reciprocal(np.sqrt(squared_norms(multiply(rows, self.table))))
+
+    def part(self, rows: Sparse) -> np.ndarray:
+        vectors: np.ndarray = np.float32(self.weight) * centred(multiply(rows, self.table), self.mean)
+        return vectors
+
+
+class LatentSpace(Struct, frozen=True, tag="latent"):
+    """A short dense vector of length 1 for each document."""
+
+    parts: tuple[Projection, ...]
+
+    def rows(self, corpus: Corpus) -> Shards[np.ndarray]:
+        first, *others = (projection.bag.rows(corpus).lazily(projection.part) for projection in self.parts)
+        return first.lazily(unit_sum, *others)
+
+    def pulls(self, directions: np.ndarray) -> list[np.ndarray]:
+        return [projection.table @ directions for projection in self.parts]
+
+
+Space = TermSpace | LatentSpace
+
+
+def mean_direction(vectors: np.ndarray) -> np.ndarray:
+    """What the vectors have in common. It stops a little short, so that even a lone one keeps a direction."""
+    mean: np.ndarray = (unit(vectors).sum(axis=0, dtype=np.float64) / (vectors.any(axis=1).sum() + 1)).astype(np.float32)
+    return mean
+
+
+def centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Unit vectors pointing away from the mean direction. A zero vector says nothing, and stays zero."""
+    lengths = np.sqrt(squared_norms(vectors))
+    result: np.ndarray = unit(vectors - lengths[:, None] * mean)
+    return result
+
+
+def unit_sum(*parts: Rows) -> np.ndarray:
+    total: np.ndarray = unit(sum(parts[1:], parts[0]))
+    return total
+
+
+def word_pulls(space: Space, corpus: Corpus, directions: np.ndarray, toward: np.ndarray) -> dict[str, Sparse]:
+    """For each view, how far each word of each text moves that text along the column of `directions` named for it."""
+    pulls: dict[str, Sparse] = {}
+    for part, column_pulls in zip(space.parts, space.pulls(directions), strict=True):
+        bag = part.bag
+        counts = stacked(corpus.views[bag.view].word_counts().values())
+        uses = weigh(counts, bag.weighting, np.ones(counts.shape[1], np.float32))
+        uses = scaled(uses, bag.rows(corpus).lazily(part.factors).joined())
+        of_one_use = multiply(bag.of_each_word(corpus), column_pulls)
+        pull = with_values(uses, uses.data * of_one_use[uses.indices, toward[row_of_each_value(uses)]])
+        pulls[bag.view] = pulls[bag.view] + pull if bag.view in pulls else pull
+    return pulls

@@ -1,0 +1,114 @@
+"""Which text stands for a document. A view is one such choice, and each view has a vocabulary of its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+
+from msgspec import Struct
+
+from stook.document import Document
+from stook.features.characters import has_words, normalised
+
+TEXT = "text"  # the document's prose
+FUNCTIONAL = "functional"  # ready-made terms: a service's typed parameters, or a row of a matrix
+TYPE_NAMES = "type names"  # the names of a service's types, as prose
+LISTED_VIEWS = frozenset({FUNCTIONAL})
+
+_FIELD = "field:"
+_LONGEST_TITLE = 200
+_ANCESTOR_WEIGHT = 0.5
+_ROLES = {
+    "inputs": "hasInput",
+    "outputs": "hasOutput",
+    "parameters": "hasParameter",
+    "preconditions": "hasPrecondition",
+    "results": "hasResult",
+}
+INPUT, OUTPUT = _ROLES["inputs"], _ROLES["outputs"]
+
+
+def field_view(field: str) -> str:
+    return _FIELD + field
+
+
+def view_title(view: str) -> str:
+    return view.removeprefix(_FIELD)
+
+
+class Views(Struct, frozen=True):
+    """Attributes:
+    names: The views in use.
+    broader: From ontologies: the types that each type is directly a case of.
+    content_words: Whether prose keeps only its nouns, verbs and adjectives.
+    """
+
+    names: tuple[str, ...]
+    broader: dict[str, list[str]] = {}
+    content_words: bool = False
+
+    def texts(self, view: str, documents: Sequence[Document]) -> list[bytes]:
+        """What each document says in one view: nothing if it has no words there."""
+        if view == FUNCTIONAL:
+            return [b"" if document.kind == "text" else self._listed(document) for document in documents]
+        if view == TEXT:
+            texts = [prose_of(document) for document in documents]
+        elif view == TYPE_NAMES:
+            texts = [_type_names(document) if document.operations else "" for document in documents]
+        else:
+            texts = [document.fields.get(view_title(view), "") for document in documents]
+        if self.content_words and view != TYPE_NAMES:
+            from stook.features.tagger import content_words
+
+            texts = content_words(texts)
+        return [normalised(text) if text and has_words(text) else b"" for text in texts]
+
+    def _listed(self, document: Document) -> bytes:
+        if document.kind == "matrix":
+            return document.fields["terms"].strip("\n").encode()
+        lines = []
+        for role, name in typed_parameters(document):
+            lines.append(f"{role} {name}")
+            lines += [f"{role} {other}\t{_ANCESTOR_WEIGHT**steps}" for other, steps in ancestors(name, self.broader)]
+        return "\n".join(lines).encode(errors="replace")
+
+
+def prose_of(document: Document) -> str:
+    """A document's running text. Its title comes twice, because a title says more for its length."""
+    fields = document.fields
+    if document.kind == "text":
+        parts = [text for text in fields.values() if text]
+        if len(parts) < 2:
+            return parts[0] if parts else ""
+        # Known by its length and not its column's name, so that any language's spreadsheets are treated alike.
+        shortest = min(parts, key=len)
+        is_title = len(shortest) <= _LONGEST_TITLE and 3 * len(shortest) <= sum(map(len, parts))
+        return "\n".join([shortest, *parts] if is_title else parts)
+    if document.kind == "page":
+        return "\n".join([fields["title"], fields["title"], fields["main"]])
+    if document.kind == "service":
+        parts = [fields.get("name", ""), fields.get("description", "")]
+        parts += [text for operation in document.operations for text in (operation.name, operation.description)]
+        return "\n".join([parts[0], *dict.fromkeys(filter(None, parts))])
+    return ""
+
+
+def typed_parameters(document: Document) -> Iterator[tuple[str, str]]:
+    """Each parameter of a service, as its OWL-S property and its type."""
+    for operation in document.operations:
+        for attribute, role in _ROLES.items():
+            for name in getattr(operation, attribute):
+                yield role, " ".join(name.split())
+
+
+def ancestors(name: str, broader: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, int]]:
+    """Every type that this one is a case of, with the fewest steps that lead there. Cycles end the walk."""
+    seen, level = {name}, [name]
+    for steps in count(1):
+        level = sorted({parent for child in level for parent in broader.get(child, ())} - seen)
+        if not level:
+            return
+        seen.update(level)
+        yield from ((parent, steps) for parent in level)
+
+
+def _type_names(document: Document) -> str:
+    return "\n".join(name for _, name in typed_parameters(document))

@@ -1,0 +1,190 @@
+"""From forms to words to terms. A word is a form without its case; a term is the stem of a word that carries meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from stook.compute.packed import Packed
+from stook.compute.rows import Sparse
+from stook.compute.shards import Shards
+from stook.features import languages
+from stook.features.counts import count
+from stook.features.passages import RepeatedPassages
+from stook.features.tokens import PART, Tokens, tokenise_lists, tokenise_prose
+from stook.features.word_vectors import Pieces
+
+STOP, UNKNOWN, IGNORED = -1, -2, -3  # what a word has in place of a term
+
+
+class Vocabulary(Struct, frozen=True, dict=True):
+    """Everything that a collection settled about its words. Frozen, so that later texts are read in the same way.
+
+    Terms are numbered from the most widespread down, so a space that wants only the common ones takes a prefix.
+    """
+
+    listed: bool
+    languages: list[str]
+    stemmer: str  # for words that the collection did not have
+    stop_words: list[str]
+    words: list[str]
+    term_of_word: np.ndarray
+    terms: list[str]
+    frequencies: np.ndarray  # how many documents use each term
+    documents: int
+    passages: RepeatedPassages
+
+    @cached_property
+    def _word_numbers(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def _term_numbers(self) -> dict[str, int]:
+        return {"": STOP, **dict(zip(self.terms, range(len(self.terms)), strict=True))}
+
+    def terms_of(self, words: Sequence[str], is_compound: np.ndarray) -> np.ndarray:
+        numbers = np.array([self._word_numbers.get(word, -1) for word in words], np.intp)
+        terms = np.append(self.term_of_word, UNKNOWN)[numbers].astype(np.int32)
+        new = np.flatnonzero(numbers < 0)
+        if len(new) and not self.listed:
+            stems = languages.stems([words[each] for each in new], self.stemmer, frozenset(self.stop_words))
+            terms[new] = [self._term_numbers.get(stem, UNKNOWN) for stem in stems]
+            terms[new[is_compound[new]]] = IGNORED
+        return terms
+
+    def used_by_at_least(self, documents: float) -> int:
+        """How many terms are that widespread."""
+        return int(np.count_nonzero(self.frequencies >= documents))
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """Texts in one view, tokenised, and what their forms mean."""
+
+    vocabulary: Vocabulary
+    tokens: Shards[Tokens]
+    forms: list[str]
+    word_of_form: np.ndarray  # negative for a form that counts for nothing
+    words: list[str]
+    term_of_word: np.ndarray
+    _pieces: dict[int, Sparse] = field(default_factory=dict)
+
+    def pieces(self, pieces: Pieces) -> Sparse:
+        """The pieces of each word. Cutting a vocabulary up is slow enough to do only once."""
+        if id(pieces) not in self._pieces:
+            self._pieces[id(pieces)] = pieces.of(self.words)
+        return self._pieces[id(pieces)]
+
+    @cached_property
+    def term_of_form(self) -> np.ndarray:
+        terms: np.ndarray = np.append(self.term_of_word, IGNORED)[self.word_of_form]
+        return terms
+
+    def term_counts(self, width: int) -> Shards[Sparse]:
+        return self.tokens.lazily(count, self.term_of_form, width)
+
+    def word_counts(self) -> Shards[Sparse]:
+        return self.tokens.lazily(count, self.word_of_form, len(self.words))
+
+
+def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> Indexed:
+    """Build the vocabulary of some texts, and index them by it. `stemmer` replaces the one for English."""
+    spelled = _spell(texts, listed)
+    words, word_of_form = spelled.words, spelled.word_of_form
+    [sample] = spelled.tokens.first(1).values()
+    passages = RepeatedPassages.found_in(sample)
+    if listed:
+        found, stems = [], np.array(words, object)
+    else:
+        found, language_of_word = languages.detect(words, count(sample, word_of_form, len(words)))
+        stems = np.array(words, object)
+        for number, language in enumerate(found):
+            own = language_of_word == number
+            stems[own] = languages.stems(stems[own].tolist(), _stemmer(language, stemmer), languages.stop_words(language))
+    # "TaxCalculator" counts as its parts alone; "WordPress" also as itself, if the collection writes "wordpress" too.
+    kept = np.flatnonzero(~spelled.is_compound)
+    stem_of_word = np.full(len(words), IGNORED, np.int32)
+    terms, stem_of_word[kept] = _numbered(stems[kept].tolist(), first=[""])
+    stem_of_word[kept] += STOP
+    terms = terms[1:]
+
+    frequencies = spelled.tokens.sum(_frequencies, np.append(stem_of_word, IGNORED)[word_of_form], len(terms))
+    order = np.argsort(-frequencies, kind="stable")
+    rank = np.concatenate([np.argsort(order), [IGNORED, UNKNOWN, STOP]]).astype(np.int32)
+    term_of_word = rank[stem_of_word]
+    vocabulary = Vocabulary(
+        listed=listed,
+        languages=found,
+        stemmer=_stemmer(found[0], stemmer) if found else "",
+        stop_words=sorted(languages.stop_words(found[0])) if found else [],
+        words=[words[each] for each in kept.tolist()],
+        term_of_word=term_of_word[kept],
+        terms=[terms[each] for each in order.tolist()],
+        frequencies=frequencies[order],
+        documents=sum(texts.collect(len)),
+        passages=passages,
+    )
+    return _indexed(vocabulary, spelled, term_of_word)
+
+
+def index(texts: Shards[Packed], vocabulary: Vocabulary) -> Indexed:
+    """Index texts by a vocabulary that is already settled."""
+    spelled = _spell(texts, vocabulary.listed)
+    return _indexed(vocabulary, spelled, vocabulary.terms_of(spelled.words, spelled.is_compound))
+
+
+class _Spelled(NamedTuple):
+    tokens: Shards[Tokens]
+    forms: list[str]
+    word_of_form: np.ndarray  # -1 for a number
+    words: list[str]
+    is_compound: np.ndarray  # for each word, whether it only ever occurs in camelCase
+
+
+def _spell(texts: Shards[Packed], listed: bool) -> _Spelled:
+    """Tokenise the shards, and number their forms and words in common."""
+    tokens, local_forms = texts.advance(tokenise_lists if listed else tokenise_prose)
+    forms, numbers = _numbered([form for each in local_forms for form in each])
+    renumberings = np.split(numbers.astype(np.uint32), np.cumsum([len(each) for each in local_forms])[:-1])
+    tokens, compounds = tokens.advance(_renumbered, Shards.of(texts.runner, renumberings))
+    lowered = forms if listed else ["" if form.isnumeric() else form for form in languages.folded(forms)]
+    words, word_of_form = _numbered(lowered, first=[""])
+    is_plain = np.ones(len(forms), bool)
+    is_plain[np.concatenate(compounds)] = False
+    is_compound = np.bincount(word_of_form[is_plain], minlength=len(words)) == 0
+    return _Spelled(tokens, forms, word_of_form - 1, words[1:], is_compound[1:])
+
+
+def _indexed(vocabulary: Vocabulary, spelled: _Spelled, term_of_word: np.ndarray) -> Indexed:
+    counts_for_nothing = np.append(term_of_word, IGNORED)[spelled.word_of_form] == IGNORED
+    word_of_form = np.where(counts_for_nothing, -1, spelled.word_of_form)
+    tokens = spelled.tokens.map(_discounted, vocabulary.passages)
+    return Indexed(vocabulary, tokens, spelled.forms, word_of_form, spelled.words, term_of_word)
+
+
+def _stemmer(language: str, for_english: str | None) -> str:
+    return for_english if for_english and language == languages.ENGLISH else language
+
+
+def _numbered(items: Sequence[str], first: Iterable[str] = ()) -> tuple[list[str], np.ndarray]:
+    """The distinct items in the order first met, and each item's place among them."""
+    places = {item: place for place, item in enumerate(first)}
+    numbers = [places.setdefault(item, len(places)) for item in items]
+    return list(places), np.array(numbers, np.int32)
+
+
+def _renumbered(tokens: Tokens, numbers: np.ndarray) -> tuple[Tokens, np.ndarray]:
+    """The tokens under the common numbering, and the forms among them that have camelCase parts."""
+    forms, is_part = numbers[tokens.forms], tokens.links == PART
+    return tokens._replace(forms=forms), forms[:-1][is_part[1:] & ~is_part[:-1]]
+
+
+def _discounted(tokens: Tokens, passages: RepeatedPassages) -> Tokens:
+    return passages.discounted(tokens)
+
+
+def _frequencies(tokens: Tokens, term_of_form: np.ndarray, width: int) -> np.ndarray:
+    return np.bincount(count(tokens, term_of_form, width).indices, minlength=width)

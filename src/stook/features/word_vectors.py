@@ -1,0 +1,57 @@
+"""Static vectors for pieces of words, which know that "refund" is near "reimburse" before they have seen a corpus."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from importlib.metadata import distribution
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from stook.compute.packed import offsets_of
+from stook.compute.rows import Sparse, sparse_rows
+
+
+class Pieces(Struct, frozen=True, dict=True):
+    """How words are cut into the pieces that have vectors."""
+
+    definition: np.ndarray  # the bytes of a `tokenizers` JSON file
+    count: int
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_str(self.definition.tobytes().decode()).compile()
+
+    def of(self, words: Sequence[str]) -> Sparse:
+        """A row for each word, counting its pieces."""
+        encodings = self._tokenizer.encode_batch(words, add_special_tokens=False, padding=None, truncation=None)
+        pieces = [encoding.ids for encoding in encodings]
+        offsets = offsets_of([len(each) for each in pieces])
+        columns = np.fromiter(chain.from_iterable(pieces), np.int32, offsets[-1])
+        return sparse_rows(np.ones(len(columns)), columns, offsets, self.count)
+
+
+class WordVectors(Struct, frozen=True):
+    pieces: Pieces
+    table: np.ndarray
+
+    def of(self, words: Sequence[str]) -> np.ndarray:
+        pieces = self.pieces.of(words)
+        used = np.unique(pieces.indices)
+        vectors: np.ndarray = pieces[:, used] @ self.table[used].astype(np.float32)
+        return vectors
+
+
+@cache
+def bundled_vectors() -> WordVectors:
+    """WordLlama's table, read from its files: importing that package would reconfigure the host's logging."""
+    from safetensors.numpy import load_file
+
+    package = Path(str(distribution("wordllama").locate_file("wordllama")))
+    [table] = load_file(package / "weights" / "l2_supercat_256.safetensors").values()
+    definition = np.fromfile(package / "tokenizers" / "l2_supercat_tokenizer_config.json", np.uint8)
+    return WordVectors(Pieces(definition, len(table)), table)
