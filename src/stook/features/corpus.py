@@ -18,18 +18,19 @@ from stook.features.vocabulary import Indexed, Vocabulary
 
 @dataclass(frozen=True)
 class Corpus:
+    texts: Shards[Texts]
     keys: Shards[np.ndarray]
     views: dict[str, Indexed]
 
     @staticmethod
     def learn(texts: Shards[Texts], views: tuple[str, ...], stemmer: str | None = None) -> "Corpus":
         indexed = {view: vocabulary.learn(texts.lazily(_view, view), view in LISTED_VIEWS, stemmer) for view in views}
-        return Corpus(texts.map(_keys), indexed)
+        return Corpus(texts, texts.map(_keys), indexed)
 
     @staticmethod
     def using(texts: Shards[Texts], vocabularies: Mapping[str, Vocabulary]) -> "Corpus":
         indexed = {view: vocabulary.index(texts.lazily(_view, view), known) for view, known in vocabularies.items()}
-        return Corpus(texts.map(_keys), indexed)
+        return Corpus(texts, texts.map(_keys), indexed)
 
     def __len__(self) -> int:
         return sum(self.keys.collect(len))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from xxhash import xxh3_64_intdigest
 
 from stook.compute.packed import Packed
 from stook.compute.rows import Sparse
@@ -45,15 +46,18 @@ class Vocabulary(Struct, frozen=True, dict=True):
     def _term_numbers(self) -> dict[str, int]:
         return {"": STOP, **dict(zip(self.terms, range(len(self.terms)), strict=True))}
 
-    def terms_of(self, words: Sequence[str], is_compound: np.ndarray) -> np.ndarray:
+    def look_up(self, words: Sequence[str]) -> tuple[np.ndarray, dict[int, str]]:
+        """Each word's term, and by position the stems of the words that the collection did not have."""
         numbers = np.array([self._word_numbers.get(word, -1) for word in words], np.intp)
         terms = np.append(self.term_of_word, UNKNOWN)[numbers].astype(np.int32)
-        new = np.flatnonzero(numbers < 0)
-        if len(new) and not self.listed:
-            stems = languages.stems([words[each] for each in new], self.stemmer, frozenset(self.stop_words))
-            terms[new] = [self._term_numbers.get(stem, UNKNOWN) for stem in stems]
-            terms[new[is_compound[new]]] = IGNORED
-        return terms
+        new = np.flatnonzero(numbers < 0).tolist()
+        stems = languages.stems([words[each] for each in new], self.stemmer, self._stop_words)
+        terms[new] = [self._term_numbers.get(stem, UNKNOWN) for stem in stems]
+        return terms, dict(zip(new, stems, strict=True))
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
 
     def used_by_at_least(self, documents: float) -> int:
         """How many terms are that widespread."""
@@ -70,6 +74,7 @@ class Indexed:
     word_of_form: np.ndarray  # negative for a form that counts for nothing
     words: list[str]
     term_of_word: np.ndarray
+    new_stems: dict[int, str]  # of the words that the vocabulary does not have
     _pieces: dict[int, Sparse] = field(default_factory=dict)
 
     def pieces(self, pieces: Pieces) -> Sparse:
@@ -82,6 +87,13 @@ class Indexed:
     def term_of_form(self) -> np.ndarray:
         terms: np.ndarray = np.append(self.term_of_word, IGNORED)[self.word_of_form]
         return terms
+
+    @cached_property
+    def stem_keys(self) -> np.ndarray:
+        """A hash of each word's stem, in the vocabulary or not, which any batch of texts gives alike. 0 for none."""
+        terms = self.vocabulary.terms
+        stems = (terms[term] if term >= 0 else self.new_stems.get(at) for at, term in enumerate(self.term_of_word.tolist()))
+        return np.array([xxh3_64_intdigest(stem.encode()) if stem else 0 for stem in stems], np.uint64)
 
     def term_counts(self, width: int) -> Shards[Sparse]:
         return self.tokens.lazily(count, self.term_of_form, width)
@@ -105,7 +117,7 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
             own = language_of_word == number
             stems[own] = languages.stems(stems[own].tolist(), _stemmer(language, stemmer), languages.stop_words(language))
     # "TaxCalculator" counts as its parts alone; "WordPress" also as itself, if the collection writes "wordpress" too.
-    kept = np.flatnonzero(~spelled.is_compound)
+    kept = np.unique(word_of_form[~spelled.is_compound & (word_of_form >= 0)])
     stem_of_word = np.full(len(words), IGNORED, np.int32)
     terms, stem_of_word[kept] = _numbered(stems[kept].tolist(), first=[""])
     stem_of_word[kept] += STOP
@@ -127,13 +139,16 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
         documents=sum(texts.collect(len)),
         passages=passages,
     )
-    return _indexed(vocabulary, spelled, term_of_word)
+    return _indexed(vocabulary, spelled, term_of_word, {}, term_of_word == IGNORED)
 
 
 def index(texts: Shards[Packed], vocabulary: Vocabulary) -> Indexed:
     """Index texts by a vocabulary that is already settled."""
     spelled = _spell(texts, vocabulary.listed)
-    return _indexed(vocabulary, spelled, vocabulary.terms_of(spelled.words, spelled.is_compound))
+    term_of_word, new_stems = vocabulary.look_up(spelled.words)
+    is_new = np.zeros(len(term_of_word), bool)
+    is_new[list(new_stems)] = True
+    return _indexed(vocabulary, spelled, term_of_word, new_stems, is_new)
 
 
 class _Spelled(NamedTuple):
@@ -141,7 +156,7 @@ class _Spelled(NamedTuple):
     forms: list[str]
     word_of_form: np.ndarray  # -1 for a number
     words: list[str]
-    is_compound: np.ndarray  # for each word, whether it only ever occurs in camelCase
+    is_compound: np.ndarray  # for each form, whether it is in camelCase
 
 
 def _spell(texts: Shards[Packed], listed: bool) -> _Spelled:
@@ -152,17 +167,18 @@ def _spell(texts: Shards[Packed], listed: bool) -> _Spelled:
     tokens, compounds = tokens.advance(_renumbered, Shards.of(texts.runner, renumberings))
     lowered = forms if listed else ["" if form.isnumeric() else form for form in languages.folded(forms)]
     words, word_of_form = _numbered(lowered, first=[""])
-    is_plain = np.ones(len(forms), bool)
-    is_plain[np.concatenate(compounds)] = False
-    is_compound = np.bincount(word_of_form[is_plain], minlength=len(words)) == 0
-    return _Spelled(tokens, forms, word_of_form - 1, words[1:], is_compound[1:])
+    is_compound = np.zeros(len(forms), bool)
+    is_compound[np.concatenate(compounds)] = True
+    return _Spelled(tokens, forms, word_of_form - 1, words[1:], is_compound)
 
 
-def _indexed(vocabulary: Vocabulary, spelled: _Spelled, term_of_word: np.ndarray) -> Indexed:
-    counts_for_nothing = np.append(term_of_word, IGNORED)[spelled.word_of_form] == IGNORED
+def _indexed(
+    vocabulary: Vocabulary, spelled: _Spelled, term_of_word: np.ndarray, new_stems: dict[int, str], is_new: np.ndarray
+) -> Indexed:
+    counts_for_nothing = spelled.is_compound & np.append(is_new, True)[spelled.word_of_form]
     word_of_form = np.where(counts_for_nothing, -1, spelled.word_of_form)
     tokens = spelled.tokens.map(_discounted, vocabulary.passages)
-    return Indexed(vocabulary, tokens, spelled.forms, word_of_form, spelled.words, term_of_word)
+    return Indexed(vocabulary, tokens, spelled.forms, word_of_form, spelled.words, term_of_word, new_stems)
 
 
 def _stemmer(language: str, for_english: str | None) -> str:
