@@ -1,0 +1,1 @@
+"""Finding documents: by words, meaning, example or signature, and those that repeat one another."""

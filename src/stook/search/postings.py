@@ -1,0 +1,72 @@
+"""Which texts use each word. Words go by a hash of their stem, so that no vocabulary is needed to look one up."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+import numpy as np
+from msgspec import Struct
+from xxhash import xxh3_64_intdigest
+
+from stook.compute.rows import Sparse
+from stook.features.counts import count
+from stook.features.vocabulary import Indexed
+
+# An entry is a text's position, followed by a byte that counts the word's uses there in eighths.
+COUNT_BITS, COUNT_MASK, STEPS_A_USE = 8, 0xFF, 8
+
+
+class Postings(Struct, frozen=True):
+    """Attributes:
+    keys: The words, sorted.
+    starts: Where each word's entries start, and where the last one's end.
+    lengths: How many words each text has.
+    """
+
+    keys: np.ndarray
+    starts: np.ndarray
+    entries: np.ndarray
+    lengths: np.ndarray
+
+    @staticmethod
+    def of(views: Sequence[Indexed]) -> "Postings":
+        keys, counts = keyed_counts(views)
+        by_word = counts.tocsc()
+        steps = np.ceil(by_word.data * STEPS_A_USE).clip(1, COUNT_MASK).astype(np.uint32)
+        entries = by_word.indices.astype(np.uint32) << COUNT_BITS | steps
+        return Postings(keys, by_word.indptr.astype(np.uint32), entries, counts @ np.ones(len(keys), np.float32))
+
+    def spans(self, keys: np.ndarray) -> np.ndarray:
+        """A row for each key: where its entries start and stop."""
+        return np.stack([self.starts[self.keys.searchsorted(keys, side)] for side in ("left", "right")], axis=1)
+
+
+def keyed_counts(views: Sequence[Indexed]) -> tuple[np.ndarray, Sparse]:
+    """The sorted keys of the words in one shard, and how often each text uses each, over all of some views."""
+    keyed = [form_keys(view) for view in views]
+    keys, columns = np.unique(np.concatenate([[np.uint64(0)], *(keys for _, keys in keyed)]), return_inverse=True)
+    counts, start = [], 1
+    for view, (forms, _) in zip(views, keyed, strict=True):
+        column_of_form = np.full(len(view.forms), -1, np.int32)
+        column_of_form[forms] = columns[start : start + len(forms)] - 1  # which leaves out the key 0
+        counts.append(count(view.tokens.values()[0], column_of_form, len(keys) - 1))
+        start += len(forms)
+    return keys[1:], reduce(add, counts)
+
+
+def form_keys(view: Indexed) -> tuple[np.ndarray, np.ndarray]:
+    """The forms that one shard uses, and the key of each: 0 for a stop word.
+
+    Numbers and whole camelCase names say nothing about clusters, but people do search for them.
+    """
+    is_used = np.zeros(len(view.forms), bool)
+    is_used[view.tokens.values()[0].forms] = True
+    forms = np.flatnonzero(is_used)
+    words = view.word_of_form[forms]
+    keys = np.append(view.stem_keys, np.uint64(0))[words]
+    keys[words < 0] = [key_of(view.forms[form].casefold()) for form in forms[words < 0].tolist()]
+    return forms, keys
+
+
+def key_of(stem: str) -> int:
+    return xxh3_64_intdigest(stem.encode())
