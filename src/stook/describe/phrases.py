@@ -1,0 +1,159 @@
+"""The phrases that an excerpt repeats, and how much each looks like something that could stand alone as a name."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from stook.compute.kernel import kernel
+from stook.compute.packed import offsets_of
+from stook.compute.rows import Sparse
+from stook.describe.wording import ARTICLE, CONTENT, NUMBER, PREPOSITION, VERB_CUE, Wording
+from stook.features.tokens import ADJACENT, PAUSE, SPACED
+
+_LONGEST = 12  # in thirds of a word; a character of an unspaced script is one third
+_LEAST_SHARE = 0.02  # of a cluster's texts, summed over the clusters
+_SHARE_OF_ONE_USE = 0.3  # Only a cluster this small is named by what it says once.
+
+
+class Phrases(NamedTuple):
+    lengths: np.ndarray
+    fluency: np.ndarray  # from 0 for a fragment to 1 for a whole noun phrase
+    starts: np.ndarray  # every use, phrase by phrase
+    offsets: np.ndarray
+    presence: Sparse  # a row for each phrase, saying from 0 to 1 whether each text uses it
+    of_word: np.ndarray  # for each position, the phrase that is that word alone, or -1
+
+    def uses(self, phrase: int) -> np.ndarray:
+        return self.starts[self.offsets[phrase] : self.offsets[phrase + 1]]
+
+
+class _Level(NamedTuple):
+    """The phrases of one length."""
+
+    length: int
+    starts: np.ndarray  # of every use, in order
+    numbers: np.ndarray  # of the phrase used there
+    counts: np.ndarray
+    examples: np.ndarray  # where one use of each phrase starts
+
+
+def phrases_of(wording: Wording, shares: np.ndarray) -> Phrases:
+    """`shares` says how much of its cluster each text stands for."""
+    levels = _levels(wording, shares)
+    numbers_at = np.full((2, len(wording.forms)), -1)
+    numbers_at[0, levels[0].starts] = levels[0].numbers
+    word_counts = np.append(levels[0].counts, 1)[numbers_at[0]]
+    before, after = _clues(wording)
+
+    fluencies = []
+    for level, longer in zip(levels, levels[1:], strict=False):
+        numbers_at[1, level.starts] = level.numbers
+        fluency = _wholeness(wording, level, longer, numbers_at[1]) * _ends(wording, level, word_counts)
+        fluencies.append(fluency * _noun_likeness(wording, level, before, after))
+    levels = levels[: len(fluencies)]
+
+    firsts = offsets_of([len(level.counts) for level in levels])
+    numbers = np.concatenate([level.numbers + first for level, first in zip(levels, firsts, strict=False)])
+    starts = np.concatenate([level.starts for level in levels])
+    uses = sparse.csr_array((wording.weights[starts], (numbers, starts)), shape=(firsts[-1], len(wording.forms)))
+    presence = sparse.csr_array(
+        (uses.data, wording.texts[uses.indices], uses.indptr), (firsts[-1], len(shares)), copy=True
+    )
+    presence.sum_duplicates()
+    presence.data.clip(max=1, out=presence.data)
+    lengths = np.repeat([level.length for level in levels], np.diff(firsts))
+    return Phrases(lengths, np.concatenate(fluencies), uses.indices, uses.indptr, presence, numbers_at[0])
+
+
+def _levels(wording: Wording, shares: np.ndarray) -> list[_Level]:
+    """Grow phrases a word at a time, from those that are common enough. The last level is empty."""
+    continues, mass = wording.continues, shares[wording.texts[:-1]]
+    starts = np.flatnonzero(wording.weights > 0)
+    keys = wording.stems[starts].astype(np.int64)
+    widths = offsets_of(np.where(wording.unspaced, 1, 3))
+    levels: list[_Level] = []
+    while len(levels) < 2 or len(levels[-1].starts):
+        length = len(levels) + 1
+        numbers, examples = _number(keys)
+        counts, masses = np.bincount(numbers), np.bincount(numbers, mass[starts])
+        is_common = masses >= np.where(counts > 1, _LEAST_SHARE, _SHARE_OF_ONE_USE)
+        if length == 1:
+            is_common |= (counts > 1) | (masses >= _LEAST_SHARE)
+        kept, examples = is_common[numbers], starts[examples[is_common]]
+        starts, numbers = starts[kept], (np.cumsum(is_common) - 1)[numbers[kept]]
+        levels.append(_Level(length, starts, numbers, counts[is_common], examples))
+
+        grows = np.flatnonzero(np.diff(starts) == 1)
+        ends = starts[grows] + length
+        grows = grows[continues[ends] & (widths[ends] - widths[ends - length] <= _LONGEST)]
+        starts, keys = starts[grows], numbers[grows] << 32 | numbers[grows + 1]
+    return levels
+
+
+def _wholeness(wording: Wording, level: _Level, longer: _Level, number_at: np.ndarray) -> np.ndarray:
+    """Low for a phrase that mostly comes inside one longer phrase, as "York" does."""
+    inside = np.zeros(len(level.counts))
+    for own, added in ((0, level.length), (1, 0)):
+        neighbours = longer.examples + added
+        seams = longer.examples + (added or 1)
+        binds = (wording.kinds[neighbours] == CONTENT) | wording.unspaced[neighbours] & wording.unspaced[seams]
+        binds |= np.isin(wording.links[seams], list(b"-.&"))
+        binds &= longer.counts > 1
+        np.maximum.at(inside, number_at[longer.examples[binds] + own], longer.counts[binds].astype(float))
+    wholeness: np.ndarray = ((1 - inside / level.counts) / 0.4).clip(0.05, 1)
+    return wholeness
+
+
+def _ends(wording: Wording, level: _Level, word_counts: np.ndarray) -> np.ndarray:
+    """0 for a phrase that is too long, or starts or ends on a word that cannot stand there."""
+    first, last = level.examples, level.examples + level.length - 1
+    kinds, unspaced = wording.kinds, wording.unspaced
+    opens, closes = kinds[first] == CONTENT, kinds[last] == CONTENT
+    if level.length == 1:
+        return np.where(unspaced[first], 0.02, 1) * opens
+    # A stop word may end a phrase that is hardly used without it, as in "top up".
+    is_fixed = (level.counts > 2) & (level.counts > 0.6 * word_counts[last - 1])
+    closes |= is_fixed & (kinds[last - 1] == CONTENT) & (kinds[last] > VERB_CUE)
+    widths = offsets_of(np.where(unspaced, 1, 3))
+    fits = widths[last + 1] - widths[first] <= _LONGEST
+    return (opens & closes & fits).astype(float)
+
+
+def _clues(wording: Wording) -> tuple[np.ndarray, np.ndarray]:
+    """For each position, how likely a noun phrase is to start there, and to end just before it."""
+    kinds, links = wording.kinds, wording.links
+    before = np.array([0.6, 0.6, 1, 1, 0, 0.5])[np.roll(kinds, 1)]
+    before[links <= PAUSE] = 0.7
+    after = np.array([0.15, 0.6, 0.1, 1, 0.9, 0.8])[kinds]
+    after[links <= PAUSE] = 1
+    return before, after
+
+
+def _noun_likeness(wording: Wording, level: _Level, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    opens = np.bincount(level.numbers, before[level.starts]) / level.counts
+    closes = np.bincount(level.numbers, after[level.starts + level.length]) / level.counts
+    likeness = (opens / 0.65).clip(0.1, 1) * (closes / 0.55).clip(0.1, 1)
+    return np.where(wording.unspaced[level.examples], 1, likeness)
+
+
+@kernel
+def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct keys in the order first met. Also gives where each was met."""
+    size = 2
+    while size < 2 * len(keys):
+        size *= 2
+    slots = np.empty(size, np.int32)
+    for slot in range(size):
+        slots[slot] = -1
+    numbers, firsts = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    known = 0
+    for at in range(len(keys)):
+        slot = np.int64(np.uint64(keys[at]) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & size - 1
+        while slots[slot] >= 0 and keys[firsts[slots[slot]]] != keys[at]:
+            slot = slot + 1 & size - 1
+        if slots[slot] < 0:
+            slots[slot], firsts[known] = known, at
+            known += 1
+        numbers[at] = slots[slot]
+    return numbers, firsts[:known]
