@@ -1,0 +1,179 @@
+"""Probabilistic latent semantic analysis by Hofmann's tempered EM, which held-out tokens cool and stop.
+
+Departures from Cassar: equations 8, 10 and 14 are misprinted, so the model and its fold-in are Hofmann's, written with
+P(z|d). EM starts from k-means unless told otherwise, and a faint prior keeps unseen words possible.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stook.algorithms.topics import (
+    Start,
+    TopicFit,
+    Topics,
+    finished,
+    held_out_split,
+    starting_labels,
+    training_share,
+    word_table,
+)
+from stook.algorithms.topics_em import fitted_mixtures, improve, log_likelihood
+from stook.compute.collection import Block, Collection
+from stook.compute.kernel import kernel
+from stook.compute.lanes import padded, padded_table
+from stook.compute.rows import Sparse, scaled, sparse_rows
+from stook.compute.shards import Shards
+from stook.errors import StookError
+from stook.progress import stage
+
+ROUNDS = 100
+HELD_OUT = 0.1
+_PRIOR = 0.01
+_COOLING = 0.9
+_SMALL_GAIN = 1e-3  # in nats a token
+_FINAL_ROUNDS = 5
+_ROUNDS_TO_FOLD_IN = 10
+_SPREAD_OF_A_START = 0.5
+_MOST_MIXTURE_CELLS = 1 << 25
+
+
+class PLSATopics(Topics, frozen=True, tag="plsa"):
+    """Folds a row in by EM under fixed topics."""
+
+    rounds: int
+
+    def fold_in(self, block: Block) -> np.ndarray:
+        return fitted_mixtures(block.rows, self.table, self.rounds)[:, : self.k]
+
+
+class _Shard(NamedTuple):
+    """Weighted counts, with columns for the shard's own words only, which keeps its partials small."""
+
+    words: np.ndarray
+    whole: Sparse
+    seen: Sparse
+    unseen: Sparse
+
+
+class _State(NamedTuple):
+    table: np.ndarray
+    mixtures: Shards[np.ndarray]
+
+
+def plsa(
+    collection: Collection,
+    k: int,
+    random: np.random.Generator,
+    *,
+    rounds: int = ROUNDS,
+    held_out: float = HELD_OUT,
+    start: Start = "kmeans",
+    share: float = 1.0,
+) -> TopicFit[PLSATopics]:
+    """Args:
+    rounds: The most rounds of EM.
+    held_out: The share of tokens that decides when to cool and to stop. With 0, EM is plain and runs every round.
+    share: How much of the collection to train on. The rest is only folded in, as are any rows past those whose
+        P(z|d) fits in 128 MB.
+    """
+    if not (rounds >= 1 and 0 <= held_out < 1):
+        raise StookError(
+            f"PLSA needs a round or more, and a held-out share from 0 to below 1. Got {rounds}, {held_out}."
+        )
+    training = training_share(collection, k, min(share, _MOST_MIXTURE_CELLS / max(1, k * len(collection))))
+    labels = starting_labels(training, k, start, random)
+    shards = training.shards.lazily(_prepared, held_out).kept()
+    mixtures, partials = shards.advance(_first_mixtures, labels, k, random.integers(1 << 63))
+    state = _State(_table(partials, padded(np.ones((collection.width, k), np.float32)), k), mixtures)
+
+    power, done = 1.0, 0
+    tokens = shards.sum(_held_out_tokens)
+    with stage("Fitting topics", None) as advance:
+        best, has_gained = -np.inf, True
+        while tokens and done < rounds - _FINAL_ROUNDS:
+            trial = _round(shards, state, k, power, False)
+            fit = shards.sum(_held_out_likelihood, trial.mixtures, trial.table) / tokens
+            done += 1
+            advance(1)
+            if fit > best + _SMALL_GAIN:
+                state, best, has_gained = trial, fit, True
+            elif has_gained:
+                power, has_gained = power * _COOLING, False
+            else:
+                power /= _COOLING
+                break
+        for _ in range(min(_FINAL_ROUNDS, rounds) if tokens else rounds):
+            state = _round(shards, state, k, power, True)
+            done += 1
+            advance(1)
+    return finished(collection, PLSATopics(state.table, k, _ROUNDS_TO_FOLD_IN), done)
+
+
+def _round(shards: Shards[_Shard], state: _State, k: int, power: float, is_whole: bool) -> _State:
+    """Tempering raises P(w|z) P(z|d) to a power below 1 in the E step, which is to raise each factor to it."""
+    table = _tempered(state.table, k, power)
+    mixtures, partials = shards.advance(_improved, state.mixtures, table, k, power, is_whole)
+    return _State(_table(partials, table, k), mixtures)
+
+
+def _tempered(table: np.ndarray, k: int, power: float) -> np.ndarray:
+    tempered = padded_table(len(table), k)
+    np.power(table[:, :k], np.float32(power), out=tempered[:, :k])
+    return tempered
+
+
+def _table(partials: list[tuple[np.ndarray, np.ndarray]], table: np.ndarray, k: int) -> np.ndarray:
+    counts = np.zeros_like(table)
+    for words, factors in partials:
+        _add_products(counts, table, words, factors)
+    return word_table(counts[:, :k], _PRIOR)
+
+
+def _prepared(block: Block, held_out: float) -> _Shard:
+    is_used = np.bincount(block.rows.indices, minlength=block.rows.shape[1]) > 0
+    words, places = np.flatnonzero(is_used), np.cumsum(is_used) - 1
+    parts = (scaled(part, block.weights) for part in (block.rows, *held_out_split(block, held_out)))
+    return _Shard(words, *(sparse_rows(part.data, places[part.indices], part.indptr, len(words)) for part in parts))
+
+
+def _first_mixtures(
+    shard: _Shard, labels: np.ndarray | None, k: int, seed: int
+) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
+    count = shard.seen.shape[0]
+    if labels is None:
+        shares = np.random.default_rng([seed, shard.seen.nnz]).dirichlet(np.ones(k), count)
+    else:
+        shares = np.eye(k, dtype=np.float32)[labels]
+    mixtures = padded(shares)
+    counts = shard.seen.T @ mixtures
+    mixtures[:, :k] += _SPREAD_OF_A_START * (1 / k - mixtures[:, :k])
+    return mixtures, (shard.words, counts)
+
+
+def _own_rows(table: np.ndarray, words: np.ndarray) -> np.ndarray:
+    return np.take(table, words, axis=0, out=padded_table(len(words), table.shape[1]), mode="clip")
+
+
+def _improved(
+    shard: _Shard, mixtures: np.ndarray, table: np.ndarray, k: int, power: float, is_whole: bool
+) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
+    mixtures = _tempered(mixtures, k, power)
+    factors = improve(shard.whole if is_whole else shard.seen, _own_rows(table, shard.words), mixtures)
+    return mixtures, (shard.words, factors)
+
+
+def _held_out_tokens(shard: _Shard) -> float:
+    return float(shard.unseen.data.sum(dtype=np.float64))
+
+
+def _held_out_likelihood(shard: _Shard, mixtures: np.ndarray, table: np.ndarray) -> float:
+    return log_likelihood(shard.unseen, _own_rows(table, shard.words), mixtures)
+
+
+@kernel
+def _add_products(counts: np.ndarray, table: np.ndarray, words: np.ndarray, factors: np.ndarray) -> None:
+    for at in range(len(words)):
+        out, left, right = counts[words[at]], table[words[at]], factors[at]
+        for topic in range(len(out)):
+            out[topic] += left[topic] * right[topic]
