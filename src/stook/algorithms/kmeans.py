@@ -1,21 +1,22 @@
-"""K-means under any measure: Lloyd's rounds, in which a shard reports only the rows that changed cluster."""
+"""K-means under any measure. It departs from the papers in its start, and never leaves a cluster empty."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
-from stook.algorithms.measures import Measure, Table
+from stook.algorithms.kmeans_rounds import ROUNDS, TOLERANCE, Settled, recoded, settle
+from stook.algorithms.kmeans_seeds import seeds
+from stook.algorithms.measures import Measure
 from stook.compute.collection import Block, Collection
-from stook.compute.products import multiply, multiply_batch, sums_by_label
-from stook.compute.rows import Rows, as_rows, densified
-from stook.compute.shards import add_up
+from stook.compute.products import multiply
+from stook.compute.rows import as_rows, densified
 from stook.errors import StookError
+from stook.progress import stage
 
-ROUNDS = 100
-_SMALL_GAIN = 1e-4
-_SCORES_AT_A_TIME = 1 << 19
+_HELD_OUT_ROUNDS = 5
+_SMALLEST_REHEARSAL = 25_000
+_REHEARSAL_A_CLUSTER = 200
 
 
 class NearestCentre(Struct, frozen=True, tag="centres"):
@@ -26,7 +27,7 @@ class NearestCentre(Struct, frozen=True, tag="centres"):
         return self.measure.scores(self.measure.points(block.rows), self.measure.table(self.centres), multiply)
 
     def direction(self, component: int) -> np.ndarray:
-        matrix = self.measure.table(self.centres).matrix
+        matrix = densified(self.measure.table(self.centres).matrix)
         direction: np.ndarray = matrix[:, component] - matrix.mean(axis=1)
         return direction
 
@@ -34,7 +35,11 @@ class NearestCentre(Struct, frozen=True, tag="centres"):
 class KMeansFit(NamedTuple):
     scorer: NearestCentre
     labels: np.ndarray
-    inertia: float
+    inertia: float  # the weighted sum of the rows' distances to their centres
+
+    @staticmethod
+    def of(measure: Measure, settled: Settled) -> "KMeansFit":
+        return KMeansFit(NearestCentre(measure, densified(settled.centres)), settled.places.labels, settled.inertia)
 
 
 def kmeans(
@@ -44,33 +49,30 @@ def kmeans(
     random: np.random.Generator,
     start: np.ndarray | None = None,
     rounds: int = ROUNDS,
+    *,
+    tolerance: float = TOLERANCE,
+    candidates: int | None = None,
 ) -> KMeansFit:
+    """Cluster from the centres in `start`, or else from the best k of some random `candidates`.
+
+    With `candidates=k` this is the papers' method: k random rows, then plain rounds.
+    """
+    check_cluster_count(collection, k)
+    with stage("Running k-means"):
+        points = recoded(collection, measure)
+        if start is not None:
+            return KMeansFit.of(measure, settle(points, measure, as_rows(start), rounds, tolerance))
+        centres = seeds(points, measure, k, random, candidates)
+        held_out_rounds = 0 if candidates == k else _HELD_OUT_ROUNDS
+        rehearsal = max(_SMALLEST_REHEARSAL, _REHEARSAL_A_CLUSTER * k)
+        if len(points) > 3 * rehearsal and candidates != k:  # A sample takes the centres most of the way.
+            sample = Collection.of(points.runner, points.sample(rehearsal))
+            centres, held_out_rounds = settle(sample, measure, centres, rounds, tolerance, held_out_rounds).centres, 0
+        return KMeansFit.of(measure, settle(points, measure, centres, rounds, tolerance, held_out_rounds))
+
+
+def check_cluster_count(collection: Collection, k: int) -> None:
     if not 1 <= k <= len(collection):
-        raise StookError(f"Cannot make {k} clusters of {len(collection)} distinct rows. Ask for fewer.")
-    centres = collection.take(np.sort(random.choice(len(collection), k, replace=False))).rows if start is None else as_rows(start)
-    points = collection.shards.map(_points, measure)
-    for _ in range(min(rounds, 15) + 1):
-        used = centres
-        labels, distances = map(np.concatenate, zip(*points.collect(_nearest, measure, measure.table(centres))))
-        sizes = np.bincount(labels, minlength=k)
-        farthest = iter(np.argsort(-distances)) if not sizes.all() else None
-        for empty in np.flatnonzero(sizes == 0):
-            row = next(row for row in farthest if sizes[labels[row]] > 1)
-            sizes[labels[row]] -= 1
-            labels[row] = empty
-        sums, masses, inertia = points.sum(_sums, measure, collection.split(labels), collection.split(distances), k)
-        centres = measure.centres(sums, masses)
-    return KMeansFit(NearestCentre(measure, densified(used)), labels, float(inertia))
-
-
-def _points(block, measure):
-    return block._replace(rows=measure.points(block.rows))
-
-
-def _nearest(block, measure, table):
-    scores = measure.scores(block.rows, table, multiply_batch)
-    return scores.argmax(axis=1), measure.perfect - scores.max(axis=1)
-
-
-def _sums(block, measure, labels, distances, k):
-    return sums_by_label(measure.tally(block.rows), labels, block.weights, k), np.bincount(labels, block.weights, k), distances @ block.weights
+        raise StookError(
+            f"Cannot make {k} clusters of {len(collection)} distinct rows. Ask for 1 to {len(collection)}."
+        )
