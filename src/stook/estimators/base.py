@@ -83,7 +83,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC, Generic[F]):  # type: ignore[m
         """Cluster the rows of a sparse or dense matrix. A row of weight 2 counts as two equal rows."""
         self._validate_params()
         rows = self._rows(X, reset=True)
-        weights = _check_sample_weight(sample_weight, rows, np.float32, ensure_non_negative=True)
+        weights = _check_sample_weight(sample_weight, rows, dtype=np.float32, ensure_non_negative=True)
         counted = weights > 0
         if not counted.any():
             raise ValueError("Every sample weight is zero. At least one must be positive.")
