@@ -8,12 +8,13 @@ import numpy as np
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
+from stook.compute.kernel import kernel
 from stook.compute.rows import Sparse
 from stook.features.counts import count
 from stook.features.vocabulary import Indexed
 
 # An entry is a text's position, followed by a byte that counts the word's uses there in eighths.
-COUNT_BITS, COUNT_MASK, STEPS_A_USE = 8, 0xFF, 8
+_COUNT_BITS, _COUNT_MASK, _STEPS_A_USE = 8, 0xFF, 8
 
 
 class Postings(Struct, frozen=True):
@@ -32,8 +33,8 @@ class Postings(Struct, frozen=True):
     def of(views: Sequence[Indexed]) -> "Postings":
         keys, counts = keyed_counts(views)
         by_word = counts.tocsc()
-        steps = np.ceil(by_word.data * STEPS_A_USE).clip(1, COUNT_MASK).astype(np.uint32)
-        entries = by_word.indices.astype(np.uint32) << COUNT_BITS | steps
+        steps = np.ceil(by_word.data * _STEPS_A_USE).clip(1, _COUNT_MASK).astype(np.uint32)
+        entries = by_word.indices.astype(np.uint32) << _COUNT_BITS | steps
         return Postings(keys, by_word.indptr.astype(np.uint32), entries, counts @ np.ones(len(keys), np.float32))
 
     def spans(self, keys: np.ndarray) -> np.ndarray:
@@ -70,3 +71,25 @@ def form_keys(view: Indexed) -> tuple[np.ndarray, np.ndarray]:
 
 def key_of(stem: str) -> int:
     return xxh3_64_intdigest(stem.encode())
+
+
+@kernel
+def add_bm25(
+    scores: np.ndarray,
+    entries: np.ndarray,
+    spans: np.ndarray,
+    weights: np.ndarray,
+    bounds: np.ndarray,
+    halves: np.ndarray,
+) -> None:
+    """Add each word's weight to the texts that use it, saturating: `halves` has the count that earns a text half."""
+    for query in range(len(scores)):
+        row = scores[query]
+        for word in range(bounds[query], bounds[query + 1]):
+            weight = weights[word]
+            for entry in entries[spans[word, 0] : spans[word, 1]]:
+                position, uses = (
+                    np.uint32(entry >> _COUNT_BITS),
+                    np.float32(entry & _COUNT_MASK) * np.float32(1 / _STEPS_A_USE),
+                )
+                row[position] += weight * uses / (uses + halves[position])

@@ -1,0 +1,143 @@
+"""What a user can search for, and the document that stands for it."""
+
+import os
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from stook.document import Document, Operation
+from stook.errors import StookError
+from stook.features.texts import NO_TEXT
+from stook.features.views import TEXT, TYPE_NAMES, prose_of
+from stook.model.catalogue import Catalogue
+from stook.model.features import Features
+from stook.readers import Findings, ReadOptions, read
+from stook.readers.services.iris import local_name
+from stook.search.signatures import Types
+
+_MOST_RECORDS = 10_000  # of an example file
+
+
+class Query(Struct, frozen=True):
+    """Any mix of words, an example and a signature.
+
+    Attributes:
+        like: An example: the id of a document or, failing that, the path of a file.
+        inputs: Types that a service should take, by name or IRI.
+        outputs: Types that it should give.
+        id: The caller's own name for the query.
+        like_id: An example that can only be an id. A server uses this, so that its clients cannot have files read.
+    """
+
+    text: str | None = None
+    like: str | os.PathLike[str] | None = None
+    inputs: Sequence[str] = ()
+    outputs: Sequence[str] = ()
+    id: str | int | None = None
+    title: str | None = None
+    like_id: str | None = None
+
+
+class Request(NamedTuple):
+    """A query as search works on it. A document called `name` comes first, and the one in `own_row` is left out."""
+
+    document: Document
+    name: str
+    signature: Operation | None
+    own_row: int | None
+
+
+class _Line(Struct):
+    id: str | int | None = None
+    text: str | None = None
+    title: str | None = None
+    inputs: list[str] | None = None
+    outputs: list[str] | None = None
+    like: str | int | None = None
+
+
+def read_queries(path: Path) -> list[Query]:
+    """Queries from JSON Lines. One that has no id goes by its line number."""
+    try:
+        lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
+    except OSError as error:
+        raise StookError(f"Cannot read {path}: {error.strerror}.") from error
+    queries, decoder = [], msgspec.json.Decoder(_Line)
+    for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
+        try:
+            each = decoder.decode(line)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            example = '{"id": "q1", "text": "late delivery"}'
+            raise StookError(f"{path}, line {number}: {error}. Each line should be like {example}.") from error
+        name, like = number if each.id is None else each.id, None if each.like is None else str(each.like)
+        queries.append(Query(each.text, None, each.inputs or (), each.outputs or (), name, each.title, like))
+        if queries[-1] == Query(id=name):
+            raise StookError(f"{path}, line {number}: a query needs `text`, `title`, `like`, `inputs` or `outputs`.")
+    return queries
+
+
+def request_of(query: Query, catalogue: Catalogue, features: Features, types: Callable[[], Types]) -> Request:
+    words = "\n".join(filter(None, [query.title, query.text]))
+    example, row = _example(query, catalogue)
+    has_services, signature = TYPE_NAMES in features.vocabularies, None
+    if query.inputs or query.outputs:
+        if not has_services:
+            raise StookError("--input and --output match the parameters of services, and this model holds none.")
+        signature = Operation("", "", _spelled(query.inputs, types()), _spelled(query.outputs, types()))
+    elif example is None and query.text is None and query.title is None:
+        raise StookError("Say what to search for: some words, --like, --input or --output.")
+
+    if TEXT not in features.vocabularies and not has_services:
+        terms = [*words.split(), *([example.fields.get("terms", "").strip("\n")] if example else [])]
+        document = Document(None, {"terms": "\n".join(terms)}, kind="matrix")
+    elif example and not words and not signature:
+        document = example
+    else:
+        prose = "\n".join(filter(None, [words, example and prose_of(example)]))
+        operations = (signature,) if signature else example.operations if example else ()
+        document = Document(
+            None, {"description": prose}, kind="service" if operations else "text", operations=operations
+        )
+    if not signature and example and has_services and len(example.operations) == 1:
+        [only] = example.operations
+        signature = only if only.inputs or only.outputs else None
+    return Request(document, query.title or query.text or "", signature, row)
+
+
+def _spelled(names: Sequence[str], types: Types) -> tuple[str, ...]:
+    return tuple(types.spelled(local_name(name)) for name in ([names] if isinstance(names, str) else names))
+
+
+def _example(query: Query, catalogue: Catalogue) -> tuple[Document | None, int | None]:
+    like = query.like if query.like_id is None else query.like_id
+    if like is None:
+        return None, None
+    if isinstance(like, os.PathLike):
+        return _file_as_document(Path(like)), None
+    try:
+        row = catalogue.row_named(str(like))
+    except StookError:
+        if query.like_id is None and os.path.isfile(os.path.expanduser(str(like))):  # noqa: PTH111, PTH113 (pathlib raises on long texts)
+            return _file_as_document(Path(like)), None
+        raise
+    if catalogue.keys[row] == NO_TEXT:
+        raise StookError(f"The document {like!r} has no words, so nothing is like it.")
+    return catalogue.documents([row])[0], row
+
+
+def _file_as_document(path: Path) -> Document:
+    documents = list(islice(read(path, ReadOptions(), Findings()), _MOST_RECORDS))
+    if not documents or documents[0].problem:
+        raise StookError(
+            f"Cannot use {path} as an example: {documents[0].problem if documents else 'it is no document'}"
+        )
+    if len(documents) == 1:
+        return documents[0]
+    # Such as a note with a line for each thought, which reads as a list of texts.
+    operations = tuple(operation for each in documents for operation in each.operations)
+    fields = {"description": "\n".join(map(prose_of, documents))}
+    return Document(None, fields, kind="service" if operations else "text", operations=operations)
