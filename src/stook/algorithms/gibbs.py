@@ -1,8 +1,8 @@
 """Gibbs sampling for LDA: one sweep over a shard, and the fold-in of rows under fixed topics.
 
 A sweep visits the tokens word by word. So it needs the counts of one word at a time, and those can travel between
-shards as a sparse matrix: no table of terms by topics is ever made. Rows reach the kernels flattened and padded to whole
-vectors, and indices are unsigned wherever the compiler would otherwise check their sign.
+shards as a sparse matrix: no table of terms by topics is ever made. Rows reach the kernels flattened and padded to
+whole vectors, and indices are unsigned wherever the compiler would otherwise check their sign.
 """
 
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from stook.compute.kernel import kernel
 from stook.compute.lanes import (
     LANES,
     count_up_to,
+    inlined,
     lane,
     load,
     padded_table,
@@ -93,14 +94,14 @@ def fold_in(block: Block, table: np.ndarray, guesses: np.ndarray, k: int, alpha:
     return expected[:, :k] / np.float32(sweeps)
 
 
-@kernel
+@inlined
 def _next_random(state: np.uint64) -> tuple[np.uint64, np.float32]:
     """Knuth's 64-bit congruential generator, of which only the high bits are used."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, np.float32(np.int32(state >> np.uint64(40))) * np.float32(2.0**-24)
 
 
-@kernel
+@inlined
 def _draw(
     short: np.ndarray,
     table: np.ndarray,
@@ -113,8 +114,8 @@ def _draw(
 ) -> tuple[int, np.float32]:
     """A topic in proportion to `short` times a row of `table`, but with mass `own` for the current one; and the sum.
 
-    Many tokens keep their topic, so that is tried first and costs no search. The others search in two steps: for a lane,
-    then among the topics that share it.
+    Many tokens keep their topic, so that is tried first and costs no search. The others search in two steps: for a
+    lane, then among the topics that share it.
     """
     sums = spread(0)
     for at in range(0, len(short), LANES):

@@ -9,17 +9,29 @@ import numpy as np
 
 from stook.algorithms import gibbs
 from stook.algorithms.gibbs import Priors, Tokens
-from stook.algorithms.topics import Start, TopicFit, Topics, finished, starting_labels, training_share, word_table
+from stook.algorithms.topics import (
+    Start,
+    TopicFit,
+    Topics,
+    finished,
+    starting_labels,
+    token_count,
+    training_share,
+    word_prior,
+    word_table,
+)
 from stook.algorithms.topics_em import fitted_mixtures
 from stook.compute.collection import Block, Collection
 from stook.compute.rows import Sparse
-from stook.compute.shards import add_up
+from stook.compute.shards import Shards, add_up
 from stook.errors import StookError
 from stook.progress import stage
 
-ALPHA = 0.1
-BETA = 0.01
-SWEEPS = 50
+SMALLEST_PRIOR = 1e-6  # Products of smaller ones would underflow.
+
+# A small collection's topics change only when its few tokens do, so it needs more sweeps, and can afford them.
+_FEWEST_SWEEPS, _MOST_SWEEPS, _DRAWS = 50, 500, 5_000_000
+_SWEEPS_TO_AVERAGE = 10
 _ROUNDS_TO_GUESS = 3
 _SWEEPS_TO_FOLD_IN = 8
 
@@ -40,35 +52,48 @@ def lda(
     k: int,
     random: np.random.Generator,
     *,
-    alpha: float = ALPHA,
-    beta: float = BETA,
-    sweeps: int = SWEEPS,
+    alpha: float | None = None,
+    beta: float | None = None,
+    sweeps: int | None = None,
     start: Start = "kmeans",
     share: float = 1.0,
 ) -> TopicFit[LDATopics]:
-    """Args:
-    alpha: The Dirichlet prior of each topic in a document.
-    beta: The Dirichlet prior of each word in a topic.
-    share: How much of the collection to train on. The rest is only folded in.
+    """Fit k topics to rows of counts, and label each row with its likeliest.
+
+    Args:
+        alpha: The Dirichlet prior of each topic in a document. The default is 1 / k.
+        beta: The Dirichlet prior of each word in a topic. The default, like that of `sweeps`, follows from the data.
+        share: How much of the collection to train on. The rest is only folded in.
     """
-    if not (alpha > 0 and beta > 0 and sweeps >= 1):
-        raise StookError(f"LDA's alpha, beta and sweeps must be above 0. Got {alpha}, {beta} and {sweeps}.")
-    training, priors = training_share(collection, k, share), Priors(k, alpha, beta)
-    labels = starting_labels(training, k, start, random)
-    tokens = training.shards.lazily(Tokens.of).kept()
+    if not all(prior is None or SMALLEST_PRIOR <= prior < np.inf for prior in (alpha, beta)):
+        raise StookError(f"LDA's alpha and beta must be at least {SMALLEST_PRIOR}. Got {alpha} and {beta}.")
+    if sweeps is not None and sweeps < 1:
+        raise StookError(f"LDA needs at least one sweep. Got {sweeps}.")
+    training = training_share(collection, k, share)
+    size = token_count(training)
+    priors = Priors(k, alpha or 1 / k, beta or word_prior(size, training.width))
+    sweeps = sweeps or int(np.clip(_DRAWS / max(size, 1), _FEWEST_SWEEPS, _MOST_SWEEPS))
+    table = _sampled(training, starting_labels(training, k, start, random), priors, sweeps, random)
+    return finished(collection, LDATopics(table, k, float(priors.alpha), _SWEEPS_TO_FOLD_IN), sweeps)
+
+
+def _sampled(
+    collection: Collection, labels: Shards[np.ndarray] | None, priors: Priors, sweeps: int, random: np.random.Generator
+) -> np.ndarray:
+    """P(w|z), from the mean counts of the last few sweeps."""
+    tokens = collection.shards.lazily(Tokens.of).kept()
     first_seed, *seeds = random.integers(1 << 64, size=1 + sweeps, dtype=np.uint64)
-    topics, partials = tokens.advance(_first_topics, labels, k, first_seed)
-    counts = kept = add_up(partials)
-    averaged = max(1, sweeps // 5)
+    topics, partials = tokens.advance(_first_topics, labels, priors.k, first_seed)
+    counts = summed = add_up(partials)
+    averaged = min(_SWEEPS_TO_AVERAGE, (sweeps + 1) // 2)
     with stage("Sampling topics", sweeps) as advance:
         for done, seed in enumerate(seeds):
-            totals = np.bincount(counts.indices, counts.data, k)
+            totals = np.bincount(counts.indices, counts.data, priors.k)
             topics, partials = tokens.advance(gibbs.sweep, topics, counts, totals, priors, seed)
             counts = add_up(partials)
-            kept = kept + counts if done > sweeps - averaged else counts
+            summed = summed + counts if done > sweeps - averaged else counts
             advance(1)
-    table = word_table(kept.toarray(), averaged * beta)
-    return finished(collection, LDATopics(table, k, alpha, _SWEEPS_TO_FOLD_IN), sweeps)
+    return word_table(summed.toarray(), averaged * priors.beta)
 
 
 def _first_topics(tokens: Tokens, labels: np.ndarray | None, k: int, seed: np.uint64) -> tuple[np.ndarray, Sparse]:

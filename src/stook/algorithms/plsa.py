@@ -4,6 +4,8 @@ Departures from Cassar: equations 8, 10 and 14 are misprinted, so the model and 
 P(z|d). EM starts from k-means unless told otherwise, and a faint prior keeps unseen words possible.
 """
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,9 @@ from stook.algorithms.topics import (
     finished,
     held_out_split,
     starting_labels,
+    token_count,
     training_share,
+    word_prior,
     word_table,
 )
 from stook.algorithms.topics_em import fitted_mixtures, improve, log_likelihood
@@ -29,13 +33,15 @@ from stook.progress import stage
 
 ROUNDS = 100
 HELD_OUT = 0.1
-_PRIOR = 0.01
 _COOLING = 0.9
 _SMALL_GAIN = 1e-3  # in nats a token
 _FINAL_ROUNDS = 5
 _ROUNDS_TO_FOLD_IN = 10
 _SPREAD_OF_A_START = 0.5
 _MOST_MIXTURE_CELLS = 1 << 25
+
+
+_Partial = tuple[np.ndarray, np.ndarray]  # a shard's words, and a row for each
 
 
 class PLSATopics(Topics, frozen=True, tag="plsa"):
@@ -59,6 +65,43 @@ class _Shard(NamedTuple):
 class _State(NamedTuple):
     table: np.ndarray
     mixtures: Shards[np.ndarray]
+    power: float = 1.0  # Hofmann's β
+
+
+class _Problem(NamedTuple):
+    shards: Shards[_Shard]
+    k: int
+    prior: float
+
+    def start(self, labels: Shards[np.ndarray] | None, width: int, random: np.random.Generator) -> _State:
+        mixtures, partials = self.shards.advance(_first_mixtures, labels, self.k, random.integers(1 << 63))
+        return _State(self._table(partials, padded(np.ones((width, self.k), np.float32))), mixtures)
+
+    def round(self, state: _State, power: float, is_whole: bool) -> _State:
+        """Tempering raises P(w|z) P(z|d) to a power below 1 in the E step, which is to raise each factor to it."""
+        table = _tempered(state.table, self.k, power)
+        mixtures, partials = self.shards.advance(_improved, state.mixtures, table, self.k, power, is_whole)
+        return _State(self._table(partials, table), mixtures, power)
+
+    def cooling(self, state: _State, tokens: float) -> Iterator[_State]:
+        """The best state after each round. A round that does not pay lowers the power, and a second one ends it all."""
+        best, power = -np.inf, state.power
+        while True:
+            trial = self.round(state, power, is_whole=False)
+            fit = self.shards.sum(_held_out_likelihood, trial.mixtures, trial.table) / tokens
+            if fit > best + _SMALL_GAIN:
+                state, best = trial, fit
+            elif power == state.power:
+                power *= _COOLING
+            else:
+                return
+            yield state
+
+    def _table(self, partials: list[_Partial], table: np.ndarray) -> np.ndarray:
+        counts = np.zeros_like(table)
+        for words, factors in partials:
+            _add_products(counts, table, words, factors)
+        return word_table(counts[:, : self.k], self.prior)
 
 
 def plsa(
@@ -71,63 +114,38 @@ def plsa(
     start: Start = "kmeans",
     share: float = 1.0,
 ) -> TopicFit[PLSATopics]:
-    """Args:
-    rounds: The most rounds of EM.
-    held_out: The share of tokens that decides when to cool and to stop. With 0, EM is plain and runs every round.
-    share: How much of the collection to train on. The rest is only folded in, as are any rows past those whose
-        P(z|d) fits in 128 MB.
+    """Fit k topics to rows of counts, and label each row with its likeliest.
+
+    Args:
+        rounds: The most rounds of EM. The last few take in the held-out tokens too.
+        held_out: The share of tokens that decides when to cool and to stop. With 0, EM is plain and runs every round.
+        share: How much of the collection to train on. The rest is only folded in, as are any rows past those whose
+            P(z|d) fits in 128 MB.
     """
     if not (rounds >= 1 and 0 <= held_out < 1):
         raise StookError(
             f"PLSA needs a round or more, and a held-out share from 0 to below 1. Got {rounds}, {held_out}."
         )
     training = training_share(collection, k, min(share, _MOST_MIXTURE_CELLS / max(1, k * len(collection))))
-    labels = starting_labels(training, k, start, random)
     shards = training.shards.lazily(_prepared, held_out).kept()
-    mixtures, partials = shards.advance(_first_mixtures, labels, k, random.integers(1 << 63))
-    state = _State(_table(partials, padded(np.ones((collection.width, k), np.float32)), k), mixtures)
-
-    power, done = 1.0, 0
-    tokens = shards.sum(_held_out_tokens)
-    with stage("Fitting topics", None) as advance:
-        best, has_gained = -np.inf, True
-        while tokens and done < rounds - _FINAL_ROUNDS:
-            trial = _round(shards, state, k, power, False)
-            fit = shards.sum(_held_out_likelihood, trial.mixtures, trial.table) / tokens
-            done += 1
+    problem = _Problem(shards, k, word_prior(token_count(training), training.width))
+    state = problem.start(starting_labels(training, k, start, random), training.width, random)
+    tokens, done = shards.sum(_held_out_tokens), 0
+    final_rounds = min(_FINAL_ROUNDS, rounds) if tokens else rounds
+    with stage("Fitting topics") as advance:
+        for best in islice(problem.cooling(state, tokens), rounds - final_rounds):
+            state, done = best, done + 1
             advance(1)
-            if fit > best + _SMALL_GAIN:
-                state, best, has_gained = trial, fit, True
-            elif has_gained:
-                power, has_gained = power * _COOLING, False
-            else:
-                power /= _COOLING
-                break
-        for _ in range(min(_FINAL_ROUNDS, rounds) if tokens else rounds):
-            state = _round(shards, state, k, power, True)
-            done += 1
+        for _ in range(final_rounds):
+            state = problem.round(state, state.power, is_whole=True)
             advance(1)
-    return finished(collection, PLSATopics(state.table, k, _ROUNDS_TO_FOLD_IN), done)
-
-
-def _round(shards: Shards[_Shard], state: _State, k: int, power: float, is_whole: bool) -> _State:
-    """Tempering raises P(w|z) P(z|d) to a power below 1 in the E step, which is to raise each factor to it."""
-    table = _tempered(state.table, k, power)
-    mixtures, partials = shards.advance(_improved, state.mixtures, table, k, power, is_whole)
-    return _State(_table(partials, table, k), mixtures)
+    return finished(collection, PLSATopics(state.table, k, _ROUNDS_TO_FOLD_IN), done + final_rounds)
 
 
 def _tempered(table: np.ndarray, k: int, power: float) -> np.ndarray:
     tempered = padded_table(len(table), k)
     np.power(table[:, :k], np.float32(power), out=tempered[:, :k])
     return tempered
-
-
-def _table(partials: list[tuple[np.ndarray, np.ndarray]], table: np.ndarray, k: int) -> np.ndarray:
-    counts = np.zeros_like(table)
-    for words, factors in partials:
-        _add_products(counts, table, words, factors)
-    return word_table(counts[:, :k], _PRIOR)
 
 
 def _prepared(block: Block, held_out: float) -> _Shard:
@@ -137,16 +155,14 @@ def _prepared(block: Block, held_out: float) -> _Shard:
     return _Shard(words, *(sparse_rows(part.data, places[part.indices], part.indptr, len(words)) for part in parts))
 
 
-def _first_mixtures(
-    shard: _Shard, labels: np.ndarray | None, k: int, seed: int
-) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
-    count = shard.seen.shape[0]
+def _first_mixtures(shard: _Shard, labels: np.ndarray | None, k: int, seed: int) -> tuple[np.ndarray, _Partial]:
     if labels is None:
-        shares = np.random.default_rng([seed, shard.seen.nnz]).dirichlet(np.ones(k), count)
+        shares = np.random.default_rng([seed, shard.seen.nnz]).dirichlet(np.ones(k), shard.seen.shape[0])
     else:
-        shares = np.eye(k, dtype=np.float32)[labels]
+        shares = labels[:, None] == np.arange(k)
     mixtures = padded(shares)
     counts = shard.seen.T @ mixtures
+    # EM never revives a zero, so every topic gets a part of every document.
     mixtures[:, :k] += _SPREAD_OF_A_START * (1 / k - mixtures[:, :k])
     return mixtures, (shard.words, counts)
 
@@ -157,7 +173,7 @@ def _own_rows(table: np.ndarray, words: np.ndarray) -> np.ndarray:
 
 def _improved(
     shard: _Shard, mixtures: np.ndarray, table: np.ndarray, k: int, power: float, is_whole: bool
-) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
+) -> tuple[np.ndarray, _Partial]:
     mixtures = _tempered(mixtures, k, power)
     factors = improve(shard.whole if is_whole else shard.seen, _own_rows(table, shard.words), mixtures)
     return mixtures, (shard.words, factors)

@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 from scipy import sparse
 
-from stook.algorithms.kmeans import kmeans
+from stook.algorithms.kmeans import check_cluster_count, kmeans
 from stook.algorithms.measures import Cosine
 from stook.algorithms.topics_em import log_likelihood
 from stook.compute.collection import Block, Collection
 from stook.compute.lanes import padded
-from stook.compute.rows import Rows, Sparse, as_rows, is_dense, scaled, unit, with_values
+from stook.compute.rows import Sparse, as_rows, is_dense, scaled, with_values
 from stook.compute.shards import Shards
 from stook.errors import StookError
 from stook.features.weighting import term_weights, weigh
@@ -23,8 +23,7 @@ Start = Literal["kmeans", "random"]
 _MOST_TOPICS = 1 << 16
 _ROUNDS_OF_KMEANS = 15
 _ROWS_TO_REVIVE_FROM = 2000
-_REVIVALS = 4
-_PULLS = (0.05, 0.2, 0.5, 1.0)
+_PULLS = (0.05, 0.2, 0.5, 0.999)  # A trace of the old topic always remains, so that no word becomes impossible.
 
 
 class Topics(Struct, frozen=True):
@@ -62,12 +61,12 @@ Kind = TypeVar("Kind", bound=Topics)
 class TopicFit(NamedTuple, Generic[Kind]):
     scorer: Kind
     labels: np.ndarray  # each row's likeliest topic by fold-in, whether it was trained on or not
-    rounds: int
+    rounds: int  # of EM, or sweeps of the sampler
 
 
 def counted(block: Block) -> Block:
     """The same rows as sparse counts, in one order however they were stored."""
-    rows: Rows = as_rows(sparse.csr_array(block.rows)) if is_dense(block.rows) else block.rows
+    rows = as_rows(sparse.csr_array(block.rows)) if is_dense(block.rows) else block.rows
     if rows.nnz and rows.data.min() < 0:
         raise StookError("PLSA and LDA model counts, but some values are negative. Use k-means for such data.")
     return block._replace(rows=rows if rows.has_sorted_indices else rows.sorted_indices())
@@ -75,8 +74,9 @@ def counted(block: Block) -> Block:
 
 def training_share(collection: Collection, k: int, share: float) -> Collection:
     """The first rows of each shard, which are a fair sample since they are sorted by hash. There are at least k."""
-    if not 1 <= k <= min(len(collection), _MOST_TOPICS):
-        raise StookError(f"Cannot make {k} topics of {len(collection)} distinct rows. Ask for fewer.")
+    check_cluster_count(collection, k)
+    if k > _MOST_TOPICS:
+        raise StookError(f"Cannot make {k} topics. Ask for {_MOST_TOPICS} at most.")
     if not 0 < share <= 1:
         raise StookError(f"The share to train on must be above 0 and at most 1. Got {share}.")
     sizes = [min(size, ceil(size * max(share, k / len(collection)))) for size in collection.sizes]
@@ -97,7 +97,7 @@ def starting_labels(
     if start != "kmeans":
         raise StookError(f"The start must be 'kmeans' or 'random'. Got {start!r}.")
     rarity = term_weights("sublinear", collection.shards.sum(_frequencies), len(collection))
-    weighted = Collection(collection.shards.map(_weighted, rarity), collection.sizes, collection.width)
+    weighted = Collection(collection.shards.lazily(_weighted, rarity), collection.sizes, collection.width)
     return collection.split(kmeans(weighted, k, Cosine(), random, rounds=_ROUNDS_OF_KMEANS).labels)
 
 
@@ -106,7 +106,20 @@ def _frequencies(block: Block) -> np.ndarray:
 
 
 def _weighted(block: Block, rarity: np.ndarray) -> Block:
-    return block._replace(rows=unit(weigh(block.rows, "sublinear", rarity)))
+    return block._replace(rows=weigh(block.rows, "sublinear", rarity))
+
+
+def token_count(collection: Collection) -> float:
+    return collection.shards.sum(_tokens)
+
+
+def _tokens(block: Block) -> float:
+    return float(block.rows.sum(axis=1) @ block.weights.astype(np.float64))
+
+
+def word_prior(tokens: float, words: int) -> float:
+    """A small share of the average word's count, held within the range that is usual for LDA's beta."""
+    return float(np.clip(0.003 * tokens / max(words, 1), 0.01, 0.1))
 
 
 def word_table(counts: np.ndarray, prior: float) -> np.ndarray:
@@ -121,10 +134,11 @@ def word_table(counts: np.ndarray, prior: float) -> np.ndarray:
 def finished(collection: Collection, scorer: Kind, rounds: int) -> TopicFit[Kind]:
     """Fold every row in, and see that each topic is the likeliest of some row."""
     labels = np.concatenate(collection.shards.collect(_likeliest, scorer))
-    for _ in range(_REVIVALS):
+    for gentlest in (0, 0, 1, 2, 3, 3, 3, 3):  # A revived topic can take another's last row, so each try is firmer.
         if np.bincount(labels, minlength=scorer.k).all():
             break
-        scorer = _revived(scorer, counted(collection.sample(_ROWS_TO_REVIVE_FROM + 2 * scorer.k)), labels)
+        sample = counted(collection.sample(_ROWS_TO_REVIVE_FROM + 2 * scorer.k))
+        scorer = _revived(scorer, sample, labels, _PULLS[gentlest:])
         labels = np.concatenate(collection.shards.collect(_likeliest, scorer))
     return TopicFit(scorer, labels, rounds)
 
@@ -134,7 +148,7 @@ def _likeliest(block: Block, scorer: Topics) -> np.ndarray:
     return labels
 
 
-def _revived(scorer: Kind, sample: Block, labels: np.ndarray) -> Kind:
+def _revived(scorer: Kind, sample: Block, labels: np.ndarray, pulls: tuple[float, ...]) -> Kind:
     """Pull each topic that won no row toward the row that uses it most, until it wins that one."""
     sizes, mixtures, lengths = np.bincount(labels, minlength=scorer.k), scorer.scores(sample), sample.rows.sum(axis=1)
     is_free, wanted = lengths > 0, {}
@@ -146,10 +160,9 @@ def _revived(scorer: Kind, sample: Block, labels: np.ndarray) -> Kind:
             sizes[labels[row]] -= 1
     topics, rows = np.array(list(wanted.items()), np.int64).reshape(-1, 2).T
     scorer = replace(scorer, table=padded(scorer.table))
-    for pull in _PULLS:
+    for pull in pulls:
         targets = sample.rows[rows].toarray().T / lengths[rows]
-        # A trace of the old topic remains, so that no word becomes impossible.
-        scorer.table[:, topics] += min(pull, 0.999) * (targets - scorer.table[:, topics])
+        scorer.table[:, topics] += pull * (targets - scorer.table[:, topics])
         is_lost = _likeliest(sample.take(rows), scorer) != topics
         topics, rows = topics[is_lost], rows[is_lost]
     return scorer

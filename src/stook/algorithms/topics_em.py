@@ -1,6 +1,6 @@
 """The arithmetic of the aspect model, P(w|d) = Σ P(w|z) P(z|d), over sparse counts.
 
-`table` has a row of P(w|z) for each word and `mixtures` a row of P(z|d) for each document, both padded to whole vectors.
+`table` has a row of P(w|z) for each word and `mixtures` a row of P(z|d) for each document, padded to whole vectors.
 """
 
 import numpy as np

@@ -7,13 +7,15 @@ with `+` and `*`, and exist only inside kernels. Numba's cache does not notice e
 import operator
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
+
+from stook.compute.kernel import Function
 
 LANES = 16
 
@@ -33,6 +35,11 @@ def padded(matrix: np.ndarray) -> np.ndarray:
     table = padded_table(*matrix.shape)
     table[:, : matrix.shape[1]] = matrix
     return table
+
+
+def inlined(function: Function) -> Function:
+    """A piece of a kernel's inner loop, where a call or a reference count would cost more than the work."""
+    return cast(Function, register_jitable(forceinline=True, _nrt=False)(function))
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
