@@ -37,14 +37,16 @@ def excerpt(indexed: Indexed, clusters: np.ndarray, typicality: np.ndarray, coun
     clusters = np.where(clusters < 0, count, clusters)
     sizes = np.bincount(clusters[lengths > 0], minlength=count + 1)
     budget = int(np.clip(_TOKENS_IN_ALL / max(count, 1), *_TOKENS_A_CLUSTER))
+    # A list's first terms say no more than its last, so it is cut only if it would fill the budget.
+    shortest = budget // 2 if indexed.vocabulary.listed else _SHORTEST_OPENING
 
     wanted = np.zeros_like(lengths)
     present = np.flatnonzero(lengths)
     for members in np.split(present[np.argsort(clusters[present], kind="stable")], np.cumsum(sizes)[:-1]):
         if len(members):
-            typical = np.argsort(-typicality[members], kind="stable")[: 1 + int(_TYPICAL_SHARE * len(members) + 1)]
+            typical = np.argsort(-typicality[members], kind="stable")[: int(_TYPICAL_SHARE * len(members)) + 2]
             chosen = members[np.sort(typical)[:_TEXTS_A_CLUSTER]]  # Texts are in hash order, so this is a fair sample.
-            openings = lengths[chosen].clip(max=max(_SHORTEST_OPENING, budget // len(chosen)))
+            openings = lengths[chosen].clip(max=max(shortest, budget // len(chosen)))
             wanted[chosen] = np.where(np.cumsum(openings) <= budget, openings, 0)
 
     by_shard = np.split(wanted, np.cumsum([len(each) for each in lengths_by_shard])[:-1])

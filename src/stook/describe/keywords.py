@@ -1,97 +1,133 @@
-"""Which phrases tell what a group of clusters is about."""
+"""Labels and keywords from prose: the phrases that tell best what a group of clusters is about."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from stook.compute.rows import as_rows, stacked
+from stook.describe.coverage import Coverage, Usage, highest
 from stook.describe.excerpts import Excerpt, spans
+from stook.describe.meaning import aptness, names_a_field
 from stook.describe.phrases import phrases_of
-from stook.describe.spelling import joined, spelled
+from stook.describe.spelling import commonest_forms, is_sayable, joined, roots, spelled
 from stook.describe.wording import CONTENT, wording_of
 from stook.features.vocabulary import Indexed
 from stook.features.word_vectors import WordVectors
 
-P = dict(eps=0.02, cov=0.7, close=2.0, att=0.45, gain=0.4, rival=0.5, cost=0.85)
-_SHORTLIST = 60
-_KEYWORDS = 10
+KEYWORDS = 10
+_SHORTLIST = 80
+_LONGEST_LABEL = 40  # characters, in the parts of a label that has several
+
+# What a second and a third part must add, as a share of the first's score.
+_GAINS = (0.4, 0.55)
+_GAINS_OF_MANY_CLUSTERS = (0.35, 0.35)
+_GAINS_UNSPACED = (0.15, 0.15)  # Its words are short, and ranked without the help of vectors.
+_MOSTLY_COVERED = 0.35  # A label for many clusters that speaks for less of them ends in an ellipsis.
+
+_FIELD_BONUS, _NEEDS_NO_BONUS = 12.0, 0.5  # It fades as the share of texts that name the field nears the second.
+_LONG_PHRASE_ALLOWANCE = 3.0  # On the way to the shortlist, for the merit of its words that is not yet counted.
+_ATTESTATION = 0.4  # A phrase that is a tenth of a word's uses keeps 0.1 ** 0.4 of that word's merit.
+_COST_OF_A_WORD = 0.9
+_TOGETHERNESS_BONUS = 2.5
+_IDLE_WORD = 0.015  # of a phrase's merit
 
 
-class Shortlist(NamedTuple):
+class _Shortlist(NamedTuple):
     phrases: np.ndarray
-    scores: np.ndarray
+    as_label: np.ndarray
+    as_keyword: np.ndarray
+    exclusivity: np.ndarray
 
 
 class Prose:
     def __init__(self, excerpt: Excerpt, indexed: Indexed, vectors: WordVectors) -> None:
-        self.excerpt, self.indexed, self.vectors = excerpt, indexed, vectors
-        self.wording = wording_of(excerpt, indexed)
-        self.shares = excerpt.shares
-        self.phrases = phrases_of(self.wording, self.shares)
-        texts = np.arange(len(self.shares))
-        membership = sparse.csr_array((self.shares, (texts, excerpt.clusters)), shape=(len(texts), len(excerpt.sizes)))
-        self.coverage = (self.phrases.presence @ membership).T.tocsr()
-        self.weights = np.sqrt(excerpt.sizes)
-        self.overall = self.weights @ self.coverage
+        self._forms = indexed.forms
+        self._wording = wording = wording_of(excerpt, indexed)
+        self._phrases = phrases = phrases_of(wording, excerpt.shares)
+        self._coverage = coverage = Coverage(phrases.presence, excerpt)
+        is_word = (phrases.lengths == 1) & (wording.kinds[phrases.examples] == CONTENT) & ~phrases.unspaced
+        words = np.flatnonzero(is_word & coverage.is_notable())
+        forms = commonest_forms(wording, phrases.of_word)[words]
+        self._apt_uses = coverage.by_cluster.data * aptness(coverage, words, forms, indexed, vectors)
+        self._is_field = np.zeros(len(is_word), bool)
+        self._is_field[words] = [names_a_field(indexed.forms[form]) for form in forms.tolist()]
 
     def suggest(self, group: Sequence[int]) -> tuple[Iterator[str], tuple[str, ...]]:
-        phrases, wording = self.phrases, self.wording
-        weights = np.zeros(len(self.weights))
-        weights[list(group)] = self.weights[list(group)]
-        if not weights.any():
-            return iter(()), ()
-        total = weights @ self.coverage
-        inside = (weights @ self.coverage.sqrt() / weights.sum()) ** 2
-        outside = (self.overall - total) / max(self.weights.sum() - weights.sum(), 1e-9)
-        strength = inside ** P["cov"] * np.log((total / weights.sum() + P["eps"]) / (outside + P["eps"])).clip(1e-3)
-        first = strength * phrases.fluency * np.where(phrases.lengths > 1, 1.5, 1)
-        best = np.argsort(-first, kind="stable")[:_SHORTLIST]
-        best = best[first[best] > 0]
-        if not len(best):
-            return iter(()), ()
-        lengths, examples = phrases.lengths[best], phrases.starts[phrases.offsets[best]]
-        positions, owners = spans(examples, lengths), np.repeat(np.arange(len(best)), lengths)
-        content = wording.kinds[positions] == CONTENT
-        positions, owners = positions[content], owners[content]
-        words = phrases.of_word[positions]
-        summed = np.bincount(owners, strength[words] * (inside[best][owners] / inside[words]) ** P["att"])
-        summed *= P["cost"] ** (lengths - 1)
-        unspaced = wording.unspaced[examples]
-        value = np.where(unspaced, strength[best], summed)
-        member = weights[self.excerpt.clusters] > 0
+        """Labels from the best down, and keywords."""
+        usage, wording, phrases = self._coverage.usage(group), self._wording, self._phrases
+        shortlist = self._shortlist(group, usage)
+        starts, lengths = phrases.examples[shortlist.phrases].tolist(), phrases.lengths[shortlist.phrases].tolist()
 
-        def spell(phrase: int) -> str:
-            uses = phrases.uses(phrase)
-            return spelled(wording, self.indexed.forms, uses[member[wording.texts[uses]]], phrases.lengths[phrase])
+        @cache
+        def spelling(place: int) -> str:
+            uses = phrases.uses(shortlist.phrases[place])
+            return spelled(wording, self._forms, uses[usage.text_weights[wording.texts[uses]] > 0], lengths[place])
 
-        texts = [spell(each) for each in best.tolist()]
-        vectors = self.vectors.of([text.lower() for text in texts])
-        norms = np.linalg.norm(vectors, axis=1)
-        vectors /= norms[:, None]
-        centre = (np.sqrt(strength[best]) * (lengths == 1) + 1e-6) @ vectors
-        closeness = (vectors @ centre / np.linalg.norm(centre)).clip(0.05)
-        scores = value * phrases.fluency[best] * np.where(unspaced, 0.3, closeness) ** P["close"]
-        stems = [set(words[owners == each].tolist()) for each in range(len(best))]
-        order = np.argsort(-scores, kind="stable").tolist()
-        keywords: list[int] = []
-        for each in order:
-            if not any(stems[each] <= stems[other] or stems[other] <= stems[each] for other in keywords):
-                keywords.append(each)
-        presence = phrases.presence[best].toarray()[:, member]
-        presence_weights = (self.shares * weights[self.excerpt.clusters])[member]
+        @cache
+        def stems(place: int) -> frozenset[int]:
+            return wording.content_stems(starts[place], lengths[place])
+
+        def is_new(new: int, chosen: list[int]) -> bool:
+            if not all(map(stems(new).isdisjoint, map(stems, chosen))) or not is_sayable(spelling(new)):
+                return False
+            return all(map(roots(spelling(new)).isdisjoint, map(roots, map(spelling, chosen))))
+
+        def fits(new: int, chosen: list[int]) -> bool:
+            return is_new(new, chosen) and sum(len(spelling(part)) for part in (new, *chosen)) <= _LONGEST_LABEL
 
         def labels() -> Iterator[str]:
-            for head in order:
-                parts, left = [head], presence_weights * (1 - presence[head])
-                while len(parts) < 3:
-                    gains = scores * np.sqrt((presence @ left) / (presence @ presence_weights))
-                    gains[[any(each & stems[part] for part in parts) for each in stems]] = 0
-                    if gains.max() < P["gain"] * scores[head] * len(parts):
-                        break
-                    parts.append(int(gains.argmax()))
-                    left = left * (1 - presence[parts[-1]])
-                yield joined([texts[part] for part in parts])
+            for head in highest(shortlist.as_label, _SHORTLIST).tolist():
+                said = 0
+                for gains in (self._least_gains(group, shortlist, head), [0.0], [0.0, 0.0]) if is_new(head, []) else ():
+                    parts, covered = self._coverage.cover(usage, *shortlist[:2], head, gains, fits)
+                    if len(parts) > said:
+                        said = len(parts)
+                        yield joined(list(map(spelling, parts)), len(group) > 3 and covered < _MOSTLY_COVERED)
 
-        return labels(), tuple(texts[each] for each in keywords[:_KEYWORDS])
+        keywords: list[int] = []
+        ranked = highest(shortlist.as_keyword, _SHORTLIST).tolist()
+        for place in islice((place for place in ranked if is_new(place, keywords)), KEYWORDS):
+            keywords.append(place)
+        return labels(), tuple(map(spelling, keywords))
+
+    def _least_gains(self, group: Sequence[int], shortlist: _Shortlist, head: int) -> list[float]:
+        if self._phrases.unspaced[shortlist.phrases[head]]:
+            return list(_GAINS_UNSPACED)
+        if len(group) > 2:
+            return list(_GAINS_OF_MANY_CLUSTERS)
+        # A phrase that is mostly used elsewhere has more need of a second.
+        return [_GAINS[0] * min(1, 0.1 + 2 * shortlist.exclusivity[head] ** 2), _GAINS[1]]
+
+    def _shortlist(self, group: Sequence[int], usage: Usage) -> _Shortlist:
+        phrases, items = self._phrases, usage.items
+        apt = self._coverage.sum_over(group, self._apt_uses)[items] / usage.inside
+        merit = usage.strength * apt
+        poise = phrases.fluency[items] * np.sqrt(usage.exclusivity)
+        field_bonus = 1 + _FIELD_BONUS * apt * self._is_field[items] * (1 - usage.inside / _NEEDS_NO_BONUS).clip(min=0)
+        allowance = np.where(phrases.lengths[items] > 1, _LONG_PHRASE_ALLOWANCE, field_bonus)
+        best = highest(merit * poise * allowance, _SHORTLIST)
+        as_label, as_keyword = np.where(phrases.unspaced[items[best]], merit[best], self._by_words(usage, merit, best))
+        as_label *= field_bonus[best]
+        return _Shortlist(items[best], as_label * poise[best], as_keyword * poise[best], usage.exclusivity[best])
+
+    def _by_words(self, usage: Usage, merit: np.ndarray, best: np.ndarray) -> np.ndarray:
+        """Some phrases' merit as labels and as keywords: that of their words, as far as this is how those are used."""
+        phrases, chosen = self._phrases, usage.items[best]
+        lengths, inside = phrases.lengths[chosen], usage.inside[best]
+        positions, owners = spans(phrases.examples[chosen], lengths), np.repeat(np.arange(len(best)), lengths)
+        is_content = self._wording.kinds[positions] == CONTENT
+        words, owners = usage.items.searchsorted(phrases.of_word[positions[is_content]]), owners[is_content]
+
+        def summed(values: np.ndarray) -> np.ndarray:
+            return np.bincount(owners, values, len(best))
+
+        merits, attested = merit[words], inside[owners] / usage.inside[words]
+        # People say one thing in many orders, so texts that are likely to have all the words count for something.
+        together = np.exp(summed(np.log(usage.inside[words])))
+        loosely = attested * np.sqrt((together / inside).clip(min=1))[owners]
+        has_no_idle_word = summed(merits < _IDLE_WORD * summed(merits)[owners]) == 0
+        bonus = 1 + _TOGETHERNESS_BONUS * together * (has_no_idle_word & (summed(np.ones(len(words))) > 1))
+        as_label = summed(merits * loosely**_ATTESTATION) * _COST_OF_A_WORD ** (lengths - 1) * bonus
+        return np.array([as_label, summed(merits * attested)])

@@ -1,16 +1,18 @@
 """A label and keywords for each cluster, and for each group of clusters."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from stook.describe.excerpts import excerpt
 from stook.describe.keywords import Prose
-from stook.describe.signatures import Signatures
+from stook.describe.signatures import ARROW, Signatures
+from stook.describe.spelling import ELLIPSIS
 from stook.features.corpus import Corpus
 from stook.features.views import FUNCTIONAL, TEXT, TYPE_NAMES
 from stook.features.word_vectors import WordVectors
@@ -33,28 +35,44 @@ def describe(
 ) -> list[Description]:
     """Describe each group of clusters. The labels differ from each other and from those already taken."""
     cluster_count = 1 + max([int(clusters.max(initial=-1)), *(max(group) for group in groups)])
-    views = sorted(corpus.views, key=lambda view: {TEXT: 0, FUNCTIONAL: 2, TYPE_NAMES: 3}.get(view, 1))
+    views = sorted(corpus.views, key=lambda view: _rank(corpus, view))
 
     @cache
-    def source(view: str) -> Prose | Signatures:
+    def source(view: str) -> Prose | Signatures | None:
         indexed = corpus.views[view]
         read = excerpt(indexed, clusters, typicality, cluster_count)
+        if not len(read.forms):
+            return None
         return Signatures(read, indexed) if indexed.vocabulary.listed else Prose(read, indexed, vectors)
 
-    def options(group: Sequence[int]) -> Iterator[Description]:
-        for view in views:
-            labels, keywords = source(view).suggest(group)
+    def options(number: int) -> Iterator[Description]:
+        for each in filter(None, map(source, views)):  # A later view is read only if an earlier one has nothing to say.
+            labels, keywords = each.suggest(groups[number])
             yield from (Description(label, keywords) for label in labels)
-        yield from (Description(f"{_NO_SUBJECT} {number}", ()) for number in count(1))
+        yield Description(_NO_SUBJECT, ())
+        yield from (Description(f"{_NO_SUBJECT} {suffix}", ()) for suffix in count(2))
 
-    used, descriptions = {_gist(label) for label in taken}, []
-    for group in groups:
-        descriptions.append(next(each for each in options(group) if _gist(each.label) not in used))
+    offers = [options(number) for number in range(len(groups))]
+    firsts = [next(offer) for offer in offers]
+    # A label that suits two clusters tells neither apart, so both move on to a longer one.
+    claims = Counter(_gist(first.label) for first, group in zip(firsts, groups, strict=True) if len(group) == 1)
+    used = {_gist(label) for label in taken}
+    descriptions = []
+    for first, offer in zip(firsts, offers, strict=True):
+        ranked = [next(offer), first] if claims[_gist(first.label)] > 1 and first.keywords else [first]
+        if not _gist(first.label)[0] <= _gist(ranked[0].label)[0]:
+            ranked.reverse()
+        descriptions.append(next(each for each in chain(ranked, offer) if _gist(each.label) not in used))
         used.add(_gist(descriptions[-1].label))
     return descriptions
 
 
+def _rank(corpus: Corpus, view: str) -> tuple[int, int]:
+    """Prose comes first, and of a document's fields the one with the most to say."""
+    return {TEXT: 0, FUNCTIONAL: 2, TYPE_NAMES: 3}.get(view, 1), -len(corpus.views[view].words)
+
+
 def _gist(label: str) -> tuple[frozenset[str], ...]:
-    return tuple(
-        frozenset(word.removesuffix("s") for word in re.split("[ ,&-]+", side)) for side in label.casefold().split("→")
-    )
+    """What labels have in common if they differ only in case, plurals or the order of their words."""
+    sides = label.casefold().removesuffix(ELLIPSIS).split(ARROW)
+    return tuple(frozenset(word.removesuffix("s") for word in re.findall("[^ ,&、-]+", side)) for side in sides)

@@ -1,5 +1,6 @@
 """The phrases that an excerpt repeats, and how much each looks like something that could stand alone as a name."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,18 @@ from scipy import sparse
 from stook.compute.kernel import kernel
 from stook.compute.packed import offsets_of
 from stook.compute.rows import Sparse
-from stook.describe.wording import ARTICLE, CONTENT, NUMBER, PREPOSITION, VERB_CUE, Wording
-from stook.features.tokens import ADJACENT, PAUSE, SPACED
+from stook.describe.wording import AUXILIARY, CONTENT, GRAMMAR, NUMBER, SUBJECT, Wording
 
 _LONGEST = 12  # in thirds of a word; a character of an unspaced script is one third
 _LEAST_SHARE = 0.02  # of a cluster's texts, summed over the clusters
+_WORDS_FOR_ONE_USE, _USES_ENOUGH = 150, 3  # A longer text must repeat a phrase to be about it.
 _SHARE_OF_ONE_USE = 0.3  # Only a cluster this small is named by what it says once.
 
 
 class Phrases(NamedTuple):
     lengths: np.ndarray
+    examples: np.ndarray  # where one use starts
+    unspaced: np.ndarray  # whether it starts or ends in a script without spaces
     fluency: np.ndarray  # from 0 for a fragment to 1 for a whole noun phrase
     starts: np.ndarray  # every use, phrase by phrase
     offsets: np.ndarray
@@ -40,16 +43,17 @@ class _Level(NamedTuple):
 
 def phrases_of(wording: Wording, shares: np.ndarray) -> Phrases:
     """`shares` says how much of its cluster each text stands for."""
-    levels = _levels(wording, shares)
+    widths = offsets_of(np.where(wording.unspaced, 1, 3))
+    levels = _levels(wording, shares, widths)
     numbers_at = np.full((2, len(wording.forms)), -1)
     numbers_at[0, levels[0].starts] = levels[0].numbers
     word_counts = np.append(levels[0].counts, 1)[numbers_at[0]]
-    before, after = _clues(wording)
+    before, after = wording.starts_noun, wording.follows_noun
 
     fluencies = []
-    for level, longer in zip(levels, levels[1:], strict=False):
+    for level, longer in pairwise(levels):
         numbers_at[1, level.starts] = level.numbers
-        fluency = _wholeness(wording, level, longer, numbers_at[1]) * _ends(wording, level, word_counts)
+        fluency = _wholeness(wording, level, longer, numbers_at[1]) * _ends(wording, level, word_counts, widths)
         fluencies.append(fluency * _noun_likeness(wording, level, before, after))
     levels = levels[: len(fluencies)]
 
@@ -61,17 +65,20 @@ def phrases_of(wording: Wording, shares: np.ndarray) -> Phrases:
         (uses.data, wording.texts[uses.indices], uses.indptr), (firsts[-1], len(shares)), copy=True
     )
     presence.sum_duplicates()
+    presence.data /= (np.bincount(wording.texts) / _WORDS_FOR_ONE_USE).clip(1, _USES_ENOUGH)[presence.indices]
     presence.data.clip(max=1, out=presence.data)
     lengths = np.repeat([level.length for level in levels], np.diff(firsts))
-    return Phrases(lengths, np.concatenate(fluencies), uses.indices, uses.indptr, presence, numbers_at[0])
+    examples = np.concatenate([level.examples for level in levels])
+    unspaced = wording.unspaced[examples] | wording.unspaced[examples + lengths - 1]
+    fluency = np.concatenate(fluencies) * np.where((lengths > 1) & (np.diff(presence.indptr) == 1), 0.5, 1)
+    return Phrases(lengths, examples, unspaced, fluency, uses.indices, uses.indptr, presence, numbers_at[0])
 
 
-def _levels(wording: Wording, shares: np.ndarray) -> list[_Level]:
+def _levels(wording: Wording, shares: np.ndarray, widths: np.ndarray) -> list[_Level]:
     """Grow phrases a word at a time, from those that are common enough. The last level is empty."""
     continues, mass = wording.continues, shares[wording.texts[:-1]]
     starts = np.flatnonzero(wording.weights > 0)
     keys = wording.stems[starts].astype(np.int64)
-    widths = offsets_of(np.where(wording.unspaced, 1, 3))
     levels: list[_Level] = []
     while len(levels) < 2 or len(levels[-1].starts):
         length = len(levels) + 1
@@ -97,44 +104,41 @@ def _wholeness(wording: Wording, level: _Level, longer: _Level, number_at: np.nd
     for own, added in ((0, level.length), (1, 0)):
         neighbours = longer.examples + added
         seams = longer.examples + (added or 1)
-        binds = (wording.kinds[neighbours] == CONTENT) | wording.unspaced[neighbours] & wording.unspaced[seams]
-        binds |= np.isin(wording.links[seams], list(b"-.&"))
+        kinds, is_seamless = wording.kinds[neighbours], wording.unspaced[seams] & wording.unspaced[seams - 1]
+        binds = (kinds == CONTENT) | (is_seamless & (kinds == GRAMMAR)) | np.isin(wording.links[seams], list(b"-.&"))
         binds &= longer.counts > 1
         np.maximum.at(inside, number_at[longer.examples[binds] + own], longer.counts[binds].astype(float))
     wholeness: np.ndarray = ((1 - inside / level.counts) / 0.4).clip(0.05, 1)
     return wholeness
 
 
-def _ends(wording: Wording, level: _Level, word_counts: np.ndarray) -> np.ndarray:
+def _ends(wording: Wording, level: _Level, word_counts: np.ndarray, widths: np.ndarray) -> np.ndarray:
     """0 for a phrase that is too long, or starts or ends on a word that cannot stand there."""
     first, last = level.examples, level.examples + level.length - 1
     kinds, unspaced = wording.kinds, wording.unspaced
     opens, closes = kinds[first] == CONTENT, kinds[last] == CONTENT
     if level.length == 1:
         return np.where(unspaced[first], 0.02, 1) * opens
-    # A stop word may end a phrase that is hardly used without it, as in "top up".
-    is_fixed = (level.counts > 2) & (level.counts > 0.6 * word_counts[last - 1])
-    closes |= is_fixed & (kinds[last - 1] == CONTENT) & (kinds[last] > VERB_CUE)
-    widths = offsets_of(np.where(unspaced, 1, 3))
+    # A stop word may end a phrase that is hardly used without it, as in "top up". Many a Chinese word has one.
+    least = np.where(unspaced[first] | unspaced[last], 0.25, 0.6)
+    has_content = (kinds[first[:, None] + np.arange(level.length)] == CONTENT).any(axis=1) & (level.counts > 2)
+    closes |= has_content & (kinds[last] == GRAMMAR) & (level.counts > least * word_counts[last - 1])
+    opens |= has_content & (kinds[first] == GRAMMAR) & (level.counts > least * word_counts[first + 1]) & unspaced[first]
     fits = widths[last + 1] - widths[first] <= _LONGEST
-    return (opens & closes & fits).astype(float)
-
-
-def _clues(wording: Wording) -> tuple[np.ndarray, np.ndarray]:
-    """For each position, how likely a noun phrase is to start there, and to end just before it."""
-    kinds, links = wording.kinds, wording.links
-    before = np.array([0.6, 0.6, 1, 1, 0, 0.5])[np.roll(kinds, 1)]
-    before[links <= PAUSE] = 0.7
-    after = np.array([0.15, 0.6, 0.1, 1, 0.9, 0.8])[kinds]
-    after[links <= PAUSE] = 1
-    return before, after
+    inner = kinds[first[:, None] + np.arange(1, level.length - 1)]
+    is_clause = ((inner == SUBJECT) | (inner == AUXILIARY)).any(axis=1)
+    return np.where(is_clause, 0.6, 1) * (opens & closes & fits)
 
 
 def _noun_likeness(wording: Wording, level: _Level, before: np.ndarray, after: np.ndarray) -> np.ndarray:
     opens = np.bincount(level.numbers, before[level.starts]) / level.counts
     closes = np.bincount(level.numbers, after[level.starts + level.length]) / level.counts
-    likeness = (opens / 0.65).clip(0.1, 1) * (closes / 0.55).clip(0.1, 1)
-    return np.where(wording.unspaced[level.examples], 1, likeness)
+    # A verb may open a longer phrase: "cancel my order".
+    likeness = (opens / 0.6).clip(0.1 if level.length == 1 else 0.7, 1) * (closes / 0.6).clip(0.1, 1) ** (
+        0.6 if level.length == 1 else 1
+    )
+    is_measure = np.bincount(level.numbers, wording.kinds[level.starts - 1] == NUMBER) / level.counts
+    return np.where(wording.unspaced[level.examples], 1 - 0.8 * is_measure, likeness)
 
 
 @kernel

@@ -9,19 +9,26 @@ from stook.features.tokens import ADJACENT, NEW_PASSAGE, PAIR, PART, PAUSE, SPAC
 from stook.features.vocabulary import STOP, Indexed
 
 # What a word is. Those from ARTICLE on are stop words.
-CONTENT, NUMBER, ARTICLE, PREPOSITION, VERB_CUE, GRAMMAR = range(6)
+CONTENT, NUMBER, ARTICLE, PREPOSITION, SUBJECT, AUXILIARY, GRAMMAR = range(7)
 
 # Enough grammar to tell nouns from verbs. In other languages a phrase is judged by where it ends.
 _CUES = {
     ARTICLE: "a an the my your his its our their any der die das den dem des ein eine einen einem einer le la les un "
     "une el los las una il gli uma het een mein meine mon ma mes mi",
-    PREPOSITION: "of in on for with about from at by into im am vom zum zur von mit für bei du de del au avec pour "
-    "con para di della do da em van voor",
-    VERB_CUE: "i you he she we they who to can cannot could will would should must may not t is are was were be been "
-    "being has have had ich er wir zu nicht je nous ne se",
+    PREPOSITION: "of in on for with about from at by into im vom zum zur von mit für bei du de del au avec pour "
+    "con para di della da em van voor 的 在 和 与 の に は を が と で も へ や",
+    SUBJECT: "i you he she we they it me that there to ich er wir zu je nous ne se",
+    AUXILIARY: "can cannot could will would should must may t am is are was were be been being has have had do does "
+    "did ist sind hat haben wird wurde werden est sont 了 是 し す さ た て だ",
 }
+# By kind, how much a word suggests that a noun phrase comes next, and that one came last.
+_BEFORE_NOUN = np.array([0.35, 0.5, 1, 1, 0, 0, 0.4])
+_AFTER_NOUN = np.array([0.15, 0.4, 0, 0.9, 0.3, 1, 0.7])
 _KIND_OF_WORD = {word: kind for kind, words in _CUES.items() for word in words.split()}
-_HYPHEN, _UNDERSCORE, _SLASH, _AT, _DOT = b"-_/@."
+_UNDERSCORE, _SLASH, _AT, _DOT = b"_/@."
+_CAPITALS_IN_A_HEADLINE = 4  # for each word without one
+_VOTE_OF_STYLE = 0.05  # on how a word is written, against 1 for a use in lower case
+_VOTE_OF_CAPITAL = 2.0  # People drop capitals more often than they add them.
 
 
 class Wording(NamedTuple):
@@ -34,12 +41,20 @@ class Wording(NamedTuple):
     stems: np.ndarray  # equal for the inflections of a word
     kinds: np.ndarray
     unspaced: np.ndarray  # whether this is one character of a script without spaces
+    starts_noun: np.ndarray  # how likely a noun phrase is to start here, going by what comes before
+    follows_noun: np.ndarray  # how likely one is to have just ended
+    lone_forms: np.ndarray  # by form, not by position: its usual case outside longer names
 
     @property
     def continues(self) -> np.ndarray:
         """Whether a phrase may run on to each word from the one before."""
         continues: np.ndarray = self.links > PAUSE
         return continues
+
+    def content_stems(self, start: int, length: int) -> frozenset[int]:
+        """The stems of a phrase's words, leaving out stop words and single characters."""
+        span = slice(start, start + length)
+        return frozenset(self.stems[span][(self.kinds[span] == CONTENT) & ~self.unspaced[span]].tolist())
 
 
 def wording_of(excerpt: Excerpt, indexed: Indexed) -> Wording:
@@ -62,8 +77,12 @@ def wording_of(excerpt: Excerpt, indexed: Indexed) -> Wording:
     term_count = len(indexed.vocabulary.terms)
     without_term = term_count + np.where(words >= 0, words, len(indexed.words) + np.arange(len(words)))
     stems = np.where(terms >= 0, terms, without_term)
-    columns = forms, links, weights, excerpt.texts[kept], stems[forms], kinds[forms], is_unspaced[forms]
-    return Wording(*(np.append(column, column.dtype.type(NEW_PASSAGE)) for column in columns))
+    usual, lone_forms = _in_usual_case(forms, links, kinds[forms] == CONTENT, indexed)
+    columns = usual, links, weights, excerpt.texts[kept], stems[forms], kinds[forms], is_unspaced[forms]
+    forms, links, weights, texts, stems, kinds, unspaced = (np.pad(column, (0, 1)) for column in columns)
+    starts_noun = np.where(links > PAUSE, _BEFORE_NOUN[np.roll(kinds, 1)], 0.7)
+    follows_noun = np.where(links > PAUSE, _AFTER_NOUN[kinds], 1)
+    return Wording(forms, links, weights, texts, stems, kinds, unspaced, starts_noun, follows_noun, lone_forms)
 
 
 def _each_letter_once(excerpt: Excerpt, indexed: Indexed) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -79,7 +98,8 @@ def _each_letter_once(excerpt: Excerpt, indexed: Indexed) -> tuple[np.ndarray, n
     uses_alone = np.bincount(terms[forms[~is_part]], minlength=len(indexed.vocabulary.terms) + 1)
     uses_whole = np.bincount(forms[wholes])[forms[wholes]]
     is_bound = uses_alone[terms[forms[parts]]] < uses_whole[owners] / 2
-    has_prefix = np.array([len(indexed.forms[form]) == 1 for form in forms[wholes + 1].tolist()], bool)  # iPhone
+    first_parts = [indexed.forms[form] for form in forms[wholes + 1].tolist()]
+    has_prefix = np.array([len(part) <= 1 + part.isupper() for part in first_parts], bool)  # iPhone, NSString
     is_name = (np.bincount(owners, is_bound, len(wholes)) > 0) & (np.bincount(owners, minlength=len(wholes)) == 2)
     stays_whole = (is_name & (uses_whole > 2)) | has_prefix | (indexed.word_of_form[forms[wholes]] >= 0)
 
@@ -88,6 +108,36 @@ def _each_letter_once(excerpt: Excerpt, indexed: Indexed) -> tuple[np.ndarray, n
     links[parts] = SPACED
     links[wholes + 1] = links[wholes]
     return kept, links[kept], forms[wholes[stays_whole]]
+
+
+def _in_usual_case(
+    forms: np.ndarray, links: np.ndarray, is_content: np.ndarray, indexed: Indexed
+) -> tuple[np.ndarray, np.ndarray]:
+    """The forms without the capitals of headlines and sentence openings, and each form as written on its own."""
+    used = np.flatnonzero(np.bincount(forms) > 0)
+    has_capital = np.zeros(len(indexed.forms), bool)
+    has_capital[used] = [not indexed.forms[form].islower() for form in used.tolist()]
+    opens = links == NEW_PASSAGE
+    passages, capitals = np.cumsum(opens), has_capital[forms] & is_content
+    balance = np.bincount(passages, is_content * np.where(capitals, 1, -_CAPITALS_IN_A_HEADLINE))
+    is_styled = opens | (balance[passages] > 0)
+    follows_capital = capitals & np.roll(capitals, 1) & (links > PAUSE)
+    in_name = follows_capital | np.roll(follows_capital, -1)
+
+    votes = np.where(has_capital[forms], np.where(is_styled | in_name, _VOTE_OF_STYLE, _VOTE_OF_CAPITAL), 1)
+    words = np.where(indexed.word_of_form[used] >= 0, indexed.word_of_form[used], len(indexed.words) + used)
+    lone_forms = np.zeros(len(indexed.forms), np.intp)
+    lone_forms[used] = winners(used, np.bincount(forms, votes)[used], words)[words]
+    keeps_case = has_capital[forms] & ~is_styled
+    return np.where(keeps_case | (~has_capital[forms] & ~is_content), forms, lone_forms[forms]), lone_forms
+
+
+def winners(candidates: np.ndarray, votes: np.ndarray, contests: np.ndarray) -> np.ndarray:
+    """For each contest, the candidate in it that has the most votes."""
+    order = np.argsort(votes, kind="stable")
+    winning = np.zeros(contests.max(initial=0) + 1, np.intp)
+    winning[contests[order]] = candidates[order]  # The last write stands.
+    return winning
 
 
 def _in_address(links: np.ndarray) -> np.ndarray:
