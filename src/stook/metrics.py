@@ -54,7 +54,7 @@ def cluster_purities(truth: Labels, clusters: Labels) -> dict[Hashable, float]:
 
 
 def entropy(truth: Labels, clusters: Labels) -> float:
-    """The entropy of the classes in a cluster, averaged by size: 0 for pure clusters, 1 for an even mix of all classes."""
+    """The entropy of a cluster's classes, averaged by size: 0 for pure clusters, 1 for an even mix of all classes."""
     cells = _cells(truth, clusters)
     within = cells.counts @ np.log(cells.cluster_sizes[cells.columns] / cells.counts) / cells.total
     return float(within / np.log(max(2, len(cells.classes))))
@@ -94,7 +94,7 @@ def nmi(truth: Labels, clusters: Labels) -> float:
 def silhouette(rows: Any, clusters: Labels, metric: Literal["cosine", "euclidean"] = "cosine") -> float:
     """The mean of Rousseeuw's silhouette over sparse or dense rows. A row alone in its cluster scores 0.
 
-    Both forms are exact. Mean cosines come from each cluster's sum, in linear time; Euclidean distances need every pair.
+    Both forms are exact. Mean cosines come from each cluster's sum, in linear time. Distances need every pair.
     """
     from scipy import sparse
 

@@ -53,6 +53,19 @@ def above_cut(merges: np.ndarray, k: int) -> np.ndarray:
     return linkage_of(np.unique(last[:, :2], return_inverse=True)[1].reshape(-1, 2), last[:, 2])
 
 
+def over_items(merges: np.ndarray, point_of_item: np.ndarray) -> np.ndarray:
+    """The same tree over the items that its points stand for. The items of one point join first, at height 0."""
+    count, pairs = len(point_of_item), []
+    nodes = [-1] * (len(merges) + 1)
+    for item, point in enumerate(point_of_item.tolist()):
+        if nodes[point] >= 0:
+            pairs.append((nodes[point], item))
+        nodes[point] = item if nodes[point] < 0 else count + len(pairs) - 1
+    renamed = np.append(nodes, count + len(pairs) + np.arange(len(merges)))[merges[:, :2].astype(np.intp)]
+    every = np.vstack([np.array(pairs, np.intp).reshape(-1, 2), renamed])
+    return linkage_of(every, np.append(np.zeros(len(pairs)), merges[:, 2]))
+
+
 def linkage_of(pairs: np.ndarray, heights: np.ndarray) -> np.ndarray:
     """A linkage matrix from the two nodes that each merge joins, and its height."""
     sizes = [1] * (len(pairs) + 1)
@@ -74,7 +87,7 @@ def _tops(merges: np.ndarray, k: int) -> np.ndarray:
 def _distances(
     runner: Runner, points: Rows, masses: np.ndarray, rule: int, metric: Metric
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The upper triangle in bands of rows, so that `distances[starts[i] + j]` is for i < j. Also each point's length."""
+    """The upper triangle in bands of rows, where `distances[starts[i] + j]` is for i < j, and the points' lengths."""
     count = points.shape[0]
     if is_dense(points):  # Distances come from dot products, which cancel badly far from the origin.
         points = points - (points.mean(axis=0, dtype=np.float64) if metric == "euclidean" else np.zeros(1))
@@ -97,6 +110,7 @@ def _distances(
             band *= -inverse_lengths[own, None]
             band *= inverse_lengths[later]
             band += 1
+            band[np.ix_(squares[own] == 0, squares[later] == 0)] = 0  # Rows of zeros are like only each other.
         else:
             band *= -2
             band += squares[own, None]
