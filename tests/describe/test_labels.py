@@ -84,7 +84,7 @@ def test_a_phrase_never_crosses_a_pause():
 
 
 def test_addresses_and_signatures_stay_out():
-    letters = [f"{text}\nWrite to sales@acme.example.com\nSent from my tablet" for text in about("exchange rate") * 1]
+    letters = [f"{text}\nWrite to sales@acme.example.com\nSent from my tablet" for text in about("exchange rate")]
     others = [f"{text}\nSent from my tablet" for text in about("garden hose")]
     [first, _] = described(letters, others)
     assert first.label == "Exchange rate"
@@ -209,3 +209,15 @@ def test_keywords_are_the_documents_own_words_without_repeats(tickets):
 
 def test_order_and_threads_change_nothing(tickets):
     assert described(*tickets) == described(*(documents[::-1] for documents in tickets), threads=2)
+
+
+@pytest.mark.parametrize("language", ["chinese", "japanese", "thai"])
+def test_keywords_of_unspaced_scripts_are_not_fragments(language):
+    *clusters, words = LANGUAGES[language]
+    for description, word in zip(described(*clusters), words, strict=True):
+        assert [keyword for keyword in description.keywords if keyword in word] == [word]
+
+
+def test_numbered_columns_are_not_taken_for_repeats():
+    rows = [Document(None, {"terms": f"term 101\t{n}\nterm 102\t1"}, kind="matrix") for n in range(1, 5)]
+    assert set(described(rows, views=(FUNCTIONAL,))[0].keywords) == {"term 101", "term 102"}

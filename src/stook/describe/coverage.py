@@ -11,6 +11,7 @@ from stook.describe.excerpts import Excerpt, spans
 _CHANCE = 0.02  # A share of the texts that is too small to compare with another.
 _BREADTH = 0.7  # Below 1, so that the right word can beat a commoner one.
 _WELL_COVERED = 0.6
+_SPEAKS_FOR_A_CLUSTER = 0.3  # of its texts
 _NOTABLE = 0.012  # of a cluster's texts
 
 
@@ -22,6 +23,7 @@ class Usage(NamedTuple):
     strength: np.ndarray  # high for an item that is common here and rare elsewhere
     exclusivity: np.ndarray  # the share of its uses that are here
     text_weights: np.ndarray  # for every text of the excerpt; they sum to 1 over the group
+    is_one_cluster: bool
 
 
 class Coverage:
@@ -59,7 +61,9 @@ class Coverage:
         outside = (overall - own * inside).clip(min=0) / others
         strength = inside**_BREADTH * np.log((inside + _CHANCE) / (outside + _CHANCE)).clip(min=0.01)
         exclusivity = inside / (overall / own + _CHANCE)
-        return Usage(items, inside, strength, exclusivity, self._shares * weights[self._clusters] / own)
+        return Usage(
+            items, inside, strength, exclusivity, self._shares * weights[self._clusters] / own, len(group) == 1
+        )
 
     def cover(
         self,
@@ -78,11 +82,15 @@ class Coverage:
         places, owners = entries(self.presence, items)
         texts, used = self.presence.indices[places], self.presence.data[places]
         reach = np.bincount(owners, used * usage.text_weights[texts])
-        chosen, left = [first], usage.text_weights.copy()
+        chosen, left, clusters = [first], usage.text_weights.copy(), len(self.cluster_weights)
         for least in (*least_gains, np.inf):
             latest = owners == chosen[-1]
             left[texts[latest]] *= 1 - used[latest]
-            gains = scores * np.sqrt((np.bincount(owners, used * left[texts]) / reach).clip(min=reach))
+            if not usage.is_one_cluster:  # One phrase is enough for each member of a group.
+                shares = np.bincount(self._clusters[texts[latest]], (used * self._shares[texts])[latest], clusters)
+                left *= (1 - shares / _SPEAKS_FOR_A_CLUSTER).clip(min=0.01)[self._clusters]
+            news = np.bincount(owners, used * left[texts]) / reach
+            gains = scores * np.sqrt(np.maximum(news, reach * usage.is_one_cluster))
             needed = least * scores[first] * np.clip((1 - left.sum()) / _WELL_COVERED, 0.5, 1)
             worthy = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > needed)].tolist()
             addition = next((new for new in worthy if new not in chosen and fits(new, chosen)), None)

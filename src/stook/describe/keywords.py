@@ -9,7 +9,7 @@ import numpy as np
 
 from stook.describe.coverage import Coverage, Usage, highest
 from stook.describe.excerpts import Excerpt, spans
-from stook.describe.meaning import aptness, names_a_field
+from stook.describe.meaning import aptness
 from stook.describe.phrases import phrases_of
 from stook.describe.spelling import commonest_forms, is_sayable, joined, roots, spelled
 from stook.describe.wording import CONTENT, wording_of
@@ -22,13 +22,13 @@ _LONGEST_LABEL = 40  # characters, in the parts of a label that has several
 
 # What a second and a third part must add, as a share of the first's score.
 _GAINS = (0.4, 0.55)
-_GAINS_OF_MANY_CLUSTERS = (0.35, 0.35)
-_GAINS_UNSPACED = (0.15, 0.15)  # Its words are short, and ranked without the help of vectors.
-_MOSTLY_COVERED = 0.35  # A label for many clusters that speaks for less of them ends in an ellipsis.
+_LOW_GAINS = (0.15, 0.15)  # for several clusters, and for the short words of an unspaced script
+_MOSTLY_COVERED = 0.75  # A label for many clusters that speaks for less of them ends in an ellipsis.
 
-_FIELD_BONUS, _NEEDS_NO_BONUS = 12.0, 0.5  # It fades as the share of texts that name the field nears the second.
+_FIELD_BONUS, _NEEDS_NO_BONUS = 18.0, 0.5  # It fades as the share of texts that name the field nears the second.
 _LONG_PHRASE_ALLOWANCE = 3.0  # On the way to the shortlist, for the merit of its words that is not yet counted.
 _ATTESTATION = 0.4  # A phrase that is a tenth of a word's uses keeps 0.1 ** 0.4 of that word's merit.
+_KEYWORD_ATTESTATION = 0.75
 _COST_OF_A_WORD = 0.9
 _TOGETHERNESS_BONUS = 2.5
 _IDLE_WORD = 0.015  # of a phrase's merit
@@ -50,9 +50,8 @@ class Prose:
         is_word = (phrases.lengths == 1) & (wording.kinds[phrases.examples] == CONTENT) & ~phrases.unspaced
         words = np.flatnonzero(is_word & coverage.is_notable())
         forms = commonest_forms(wording, phrases.of_word)[words]
-        self._apt_uses = coverage.by_cluster.data * aptness(coverage, words, forms, indexed, vectors)
-        self._is_field = np.zeros(len(is_word), bool)
-        self._is_field[words] = [names_a_field(indexed.forms[form]) for form in forms.tolist()]
+        apt, self._is_field = aptness(coverage, words, forms, indexed, vectors)
+        self._apt_uses = coverage.by_cluster.data * apt
 
     def suggest(self, group: Sequence[int]) -> tuple[Iterator[str], tuple[str, ...]]:
         """Labels from the best down, and keywords."""
@@ -93,10 +92,8 @@ class Prose:
         return labels(), tuple(map(spelling, keywords))
 
     def _least_gains(self, group: Sequence[int], shortlist: _Shortlist, head: int) -> list[float]:
-        if self._phrases.unspaced[shortlist.phrases[head]]:
-            return list(_GAINS_UNSPACED)
-        if len(group) > 2:
-            return list(_GAINS_OF_MANY_CLUSTERS)
+        if self._phrases.unspaced[shortlist.phrases[head]] or len(group) > 1:
+            return list(_LOW_GAINS)
         # A phrase that is mostly used elsewhere has more need of a second.
         return [_GAINS[0] * min(1, 0.1 + 2 * shortlist.exclusivity[head] ** 2), _GAINS[1]]
 
@@ -104,12 +101,15 @@ class Prose:
         phrases, items = self._phrases, usage.items
         apt = self._coverage.sum_over(group, self._apt_uses)[items] / usage.inside
         merit = usage.strength * apt
-        poise = phrases.fluency[items] * np.sqrt(usage.exclusivity)
-        field_bonus = 1 + _FIELD_BONUS * apt * self._is_field[items] * (1 - usage.inside / _NEEDS_NO_BONUS).clip(min=0)
+        poise = np.maximum(phrases.fluency[items], self._is_field[items]) * np.sqrt(usage.exclusivity)
+        field_bonus = 1 + _FIELD_BONUS * apt**2 * self._is_field[items] * (1 - usage.inside / _NEEDS_NO_BONUS).clip(
+            min=0
+        )
         allowance = np.where(phrases.lengths[items] > 1, _LONG_PHRASE_ALLOWANCE, field_bonus)
         best = highest(merit * poise * allowance, _SHORTLIST)
         as_label, as_keyword = np.where(phrases.unspaced[items[best]], merit[best], self._by_words(usage, merit, best))
         as_label *= field_bonus[best]
+        as_keyword *= ~phrases.unspaced[items[best]] | (phrases.lengths[items[best]] > 1)
         return _Shortlist(items[best], as_label * poise[best], as_keyword * poise[best], usage.exclusivity[best])
 
     def _by_words(self, usage: Usage, merit: np.ndarray, best: np.ndarray) -> np.ndarray:
@@ -129,5 +129,6 @@ class Prose:
         loosely = attested * np.sqrt((together / inside).clip(min=1))[owners]
         has_no_idle_word = summed(merits < _IDLE_WORD * summed(merits)[owners]) == 0
         bonus = 1 + _TOGETHERNESS_BONUS * together * (has_no_idle_word & (summed(np.ones(len(words))) > 1))
-        as_label = summed(merits * loosely**_ATTESTATION) * _COST_OF_A_WORD ** (lengths - 1) * bonus
-        return np.array([as_label, summed(merits * attested)])
+        as_label = summed(merits * loosely**_ATTESTATION) * _COST_OF_A_WORD ** (lengths - 1)
+        as_both: np.ndarray = np.array([as_label, summed(merits * attested**_KEYWORD_ATTESTATION)]) * bonus
+        return as_both

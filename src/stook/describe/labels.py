@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -45,25 +45,24 @@ def describe(
             return None
         return Signatures(read, indexed) if indexed.vocabulary.listed else Prose(read, indexed, vectors)
 
-    def options(number: int) -> Iterator[Description]:
+    def options(group: Sequence[int]) -> Iterator[Description]:
         for each in filter(None, map(source, views)):  # A later view is read only if an earlier one has nothing to say.
-            labels, keywords = each.suggest(groups[number])
+            labels, keywords = each.suggest(group)
             yield from (Description(label, keywords) for label in labels)
         yield Description(_NO_SUBJECT, ())
-        yield from (Description(f"{_NO_SUBJECT} {suffix}", ()) for suffix in count(2))
+        yield from (Description(f"{_NO_SUBJECT} {number}", ()) for number in count(2))
 
-    offers = [options(number) for number in range(len(groups))]
-    firsts = [next(offer) for offer in offers]
-    # A label that suits two clusters tells neither apart, so both move on to a longer one.
+    firsts = [next(options(group)) for group in groups]
     claims = Counter(_gist(first.label) for first, group in zip(firsts, groups, strict=True) if len(group) == 1)
-    used = {_gist(label) for label in taken}
-    descriptions = []
-    for first, offer in zip(firsts, offers, strict=True):
-        ranked = [next(offer), first] if claims[_gist(first.label)] > 1 and first.keywords else [first]
-        if not _gist(first.label)[0] <= _gist(ranked[0].label)[0]:
-            ranked.reverse()
-        descriptions.append(next(each for each in chain(ranked, offer) if _gist(each.label) not in used))
-        used.add(_gist(descriptions[-1].label))
+    used, descriptions = {_gist(label) for label in taken}, []
+    for choice, group in zip(firsts, groups, strict=True):
+        if claims[_gist(choice.label)] > 1 and choice.keywords:
+            # A label that suits two clusters tells neither apart, so each takes a longer one if it can.
+            second = next(islice(options(group), 1, None))
+            choice = second if _gist(choice.label)[0] <= _gist(second.label)[0] else choice
+        choice = next(each for each in chain([choice], options(group)) if _gist(each.label) not in used)
+        used.add(_gist(choice.label))
+        descriptions.append(choice)
     return descriptions
 
 

@@ -17,38 +17,41 @@ _POWER_OF_CLOSENESS = {
     True: 1.7,
     False: 0.5,
 }  # by whether the texts are English, the one language the vectors know well
-_ODD_LOOK = 0.5
+_ODD_LOOK, _DEBRIS = 0.5, 0.1
 _PARTICIPLE_OR_ADVERB = re.compile("[^e]ed$|[^ip]ly$")
 
+# Words that could head a section of a newspaper or a library. Texts seldom say the one that they belong under.
 _FIELD_NAMES = """
-    accounting advertising agriculture animals architecture arts astronomy aviation banking billing biology business
-    chemistry climate computing cooking crime culture economics economy education electronics employment energy
-    engineering entertainment environment fashion finance fitness food gaming gardening geography graphics hardware
-    health history housing immigration insurance law literature logistics marketing mathematics medicine military music
-    nutrition philosophy photography physics politics programming psychology religion retail science security shipping
-    shopping software sports technology television tourism transport travel weather
+    accounting advertising agriculture animals architecture art arts astronomy athletics aviation banking baseball
+    basketball billing biology business chemistry climate computing cooking cricket crime culture economics economy
+    education electronics employment energy engineering entertainment environment fashion finance fitness food football
+    gaming gardening geography golf graphics hardware health history hockey housing immigration insurance law literature
+    logistics marketing mathematics medicine military music nutrition philosophy photography physics politics
+    programming psychology religion retail rugby science security shipping shopping soccer software sport sports
+    technology television tennis tourism transport travel weather
 """
-_FIELDS = frozenset(word.removesuffix("s") for word in _FIELD_NAMES.split())
-
-
-def names_a_field(word: str) -> bool:
-    """Whether a word could head a section of a newspaper or a library. Texts seldom say the one that they are in."""
-    return word.lower().removesuffix("s") in _FIELDS
+_FIELDS = frozenset(_FIELD_NAMES.split())
+_FORMALITY = re.compile(
+    "writes|wrote|said|says|article|subject|fwd|hi|hello|dear|thanks|regards|https?|www|com|quot|nbsp"
+)
 
 
 def aptness(
     coverage: Coverage, words: np.ndarray, forms: np.ndarray, indexed: Indexed, vectors: WordVectors
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
     """How well each item would name each cluster that uses it, laid out like the values of `coverage.by_cluster`.
 
-    `words` are the items that have a vector, and `forms` their spellings.
+    Also gives which items name a field. `words` are the items that have a vector, and `forms` their spellings.
     """
     uses, language = coverage.by_cluster, indexed.vocabulary.languages[0]
     closeness, substance = np.full(uses.nnz, _NEUTRAL_CLOSENESS), np.ones(uses.shape[1])
+    spellings, is_field = [indexed.forms[form] for form in forms.tolist()], np.zeros(uses.shape[1], bool)
+    is_field[words] = [word.lower() in _FIELDS for word in spellings]
     if len(words):
         meanings = _vectors_of(forms, indexed, vectors)
         substance[words] = (np.linalg.norm(meanings, axis=1) / _FULL_LENGTH).clip(0.1, 1) ** _POWER_OF_SUBSTANCE
-        substance[words] *= [_ODD_LOOK if _looks_odd(indexed.forms[form], language) else 1 for form in forms.tolist()]
+        substance[words] *= [_looks(word, language) for word in spellings]
+        substance[is_field] = 1
         directions = unit(meanings)
         centres = unit(with_values(uses, _excess(coverage) * substance[uses.indices])[:, words] @ directions)
         columns = np.full(uses.shape[1], -1)
@@ -56,7 +59,7 @@ def aptness(
         known = np.flatnonzero(columns[uses.indices] >= 0)
         closeness[known] = (centres @ directions.T)[row_of_each_value(uses)[known], columns[uses.indices[known]]]
     apt: np.ndarray = closeness.clip(min=0.1) ** _POWER_OF_CLOSENESS[language == ENGLISH] * substance[uses.indices]
-    return apt
+    return apt, is_field
 
 
 def _excess(coverage: Coverage) -> np.ndarray:
@@ -67,11 +70,12 @@ def _excess(coverage: Coverage) -> np.ndarray:
     return excess
 
 
-def _looks_odd(word: str, language: str) -> bool:
-    """Whether a word is unlikely to be a name: "30pm", "NS", "killed", or in German any word without a capital."""
-    if word[0].isdigit() or len(word) < 3:
-        return True
-    return word.islower() if language == "german" else language == ENGLISH and bool(_PARTICIPLE_OR_ADVERB.search(word))
+def _looks(word: str, language: str) -> float:
+    """Below 1 for a word that is unlikely to be a name: "30pm", "killed", or in German any word without a capital."""
+    if _FORMALITY.fullmatch(word.lower()):
+        return _DEBRIS
+    is_no_noun = word.islower() if language == "german" else language == ENGLISH and _PARTICIPLE_OR_ADVERB.search(word)
+    return _ODD_LOOK if is_no_noun or word[0].isdigit() or len(word) < 3 else 1
 
 
 def _vectors_of(forms: np.ndarray, indexed: Indexed, vectors: WordVectors) -> np.ndarray:

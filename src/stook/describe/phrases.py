@@ -15,6 +15,8 @@ _LONGEST = 12  # in thirds of a word; a character of an unspaced script is one t
 _LEAST_SHARE = 0.02  # of a cluster's texts, summed over the clusters
 _WORDS_FOR_ONE_USE, _USES_ENOUGH = 150, 3  # A longer text must repeat a phrase to be about it.
 _SHARE_OF_ONE_USE = 0.3  # Only a cluster this small is named by what it says once.
+_SURELY_A_NOUN = 0.6  # the mean of the clues around one
+_LONE_CHARACTER = 0.02  # of an unspaced script: a last resort
 
 
 class Phrases(NamedTuple):
@@ -48,13 +50,12 @@ def phrases_of(wording: Wording, shares: np.ndarray) -> Phrases:
     numbers_at = np.full((2, len(wording.forms)), -1)
     numbers_at[0, levels[0].starts] = levels[0].numbers
     word_counts = np.append(levels[0].counts, 1)[numbers_at[0]]
-    before, after = wording.starts_noun, wording.follows_noun
 
     fluencies = []
     for level, longer in pairwise(levels):
         numbers_at[1, level.starts] = level.numbers
         fluency = _wholeness(wording, level, longer, numbers_at[1]) * _ends(wording, level, word_counts, widths)
-        fluencies.append(fluency * _noun_likeness(wording, level, before, after))
+        fluencies.append(fluency * _noun_likeness(wording, level))
     levels = levels[: len(fluencies)]
 
     firsts = offsets_of([len(level.counts) for level in levels])
@@ -70,7 +71,8 @@ def phrases_of(wording: Wording, shares: np.ndarray) -> Phrases:
     lengths = np.repeat([level.length for level in levels], np.diff(firsts))
     examples = np.concatenate([level.examples for level in levels])
     unspaced = wording.unspaced[examples] | wording.unspaced[examples + lengths - 1]
-    fluency = np.concatenate(fluencies) * np.where((lengths > 1) & (np.diff(presence.indptr) == 1), 0.5, 1)
+    is_one_writers = (lengths > 1) & (np.diff(presence.indptr) == 1)
+    fluency = np.concatenate(fluencies) * np.where(is_one_writers, 0.5, 1)
     return Phrases(lengths, examples, unspaced, fluency, uses.indices, uses.indptr, presence, numbers_at[0])
 
 
@@ -108,7 +110,7 @@ def _wholeness(wording: Wording, level: _Level, longer: _Level, number_at: np.nd
         binds = (kinds == CONTENT) | (is_seamless & (kinds == GRAMMAR)) | np.isin(wording.links[seams], list(b"-.&"))
         binds &= longer.counts > 1
         np.maximum.at(inside, number_at[longer.examples[binds] + own], longer.counts[binds].astype(float))
-    wholeness: np.ndarray = ((1 - inside / level.counts) / 0.4).clip(0.05, 1)
+    wholeness: np.ndarray = ((1 - inside / level.counts) / 0.4).clip(0.05 * ~wording.unspaced[level.examples], 1)
     return wholeness
 
 
@@ -118,7 +120,7 @@ def _ends(wording: Wording, level: _Level, word_counts: np.ndarray, widths: np.n
     kinds, unspaced = wording.kinds, wording.unspaced
     opens, closes = kinds[first] == CONTENT, kinds[last] == CONTENT
     if level.length == 1:
-        return np.where(unspaced[first], 0.02, 1) * opens
+        return np.where(unspaced[first], _LONE_CHARACTER * opens, opens)
     # A stop word may end a phrase that is hardly used without it, as in "top up". Many a Chinese word has one.
     least = np.where(unspaced[first] | unspaced[last], 0.25, 0.6)
     has_content = (kinds[first[:, None] + np.arange(level.length)] == CONTENT).any(axis=1) & (level.counts > 2)
@@ -127,18 +129,20 @@ def _ends(wording: Wording, level: _Level, word_counts: np.ndarray, widths: np.n
     fits = widths[last + 1] - widths[first] <= _LONGEST
     inner = kinds[first[:, None] + np.arange(1, level.length - 1)]
     is_clause = ((inner == SUBJECT) | (inner == AUXILIARY)).any(axis=1)
-    return np.where(is_clause, 0.6, 1) * (opens & closes & fits)
+    return np.where(opens & closes & fits, np.where(is_clause, 0.6, 1), 0)
 
 
-def _noun_likeness(wording: Wording, level: _Level, before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    opens = np.bincount(level.numbers, before[level.starts]) / level.counts
-    closes = np.bincount(level.numbers, after[level.starts + level.length]) / level.counts
-    # A verb may open a longer phrase: "cancel my order".
-    likeness = (opens / 0.6).clip(0.1 if level.length == 1 else 0.7, 1) * (closes / 0.6).clip(0.1, 1) ** (
-        0.6 if level.length == 1 else 1
-    )
-    is_measure = np.bincount(level.numbers, wording.kinds[level.starts - 1] == NUMBER) / level.counts
-    return np.where(wording.unspaced[level.examples], 1 - 0.8 * is_measure, likeness)
+def _noun_likeness(wording: Wording, level: _Level) -> np.ndarray:
+    def mean(values: np.ndarray) -> np.ndarray:
+        means: np.ndarray = np.bincount(level.numbers, values) / level.counts
+        return means
+
+    opens = (mean(wording.starts_noun[level.starts]) / _SURELY_A_NOUN).clip(0.1, 1)
+    closes = (mean(wording.follows_noun[level.starts + level.length]) / _SURELY_A_NOUN).clip(0.1, 1)
+    # A noun often qualifies another ("hockey game"), and a verb may open a longer phrase ("cancel my order").
+    likeness = opens * closes**0.6 if level.length == 1 else opens.clip(min=0.7) * closes
+    is_unit = mean(wording.kinds[level.starts - 1] == NUMBER)
+    return np.where(wording.unspaced[level.examples], 1 - 0.8 * is_unit, likeness)
 
 
 @kernel
@@ -148,8 +152,8 @@ def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     while size < 2 * len(keys):
         size *= 2
     slots = np.empty(size, np.int32)
-    for slot in range(size):
-        slots[slot] = -1
+    for at in range(size):
+        slots[at] = -1
     numbers, firsts = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
     known = 0
     for at in range(len(keys)):

@@ -1,7 +1,7 @@
 """Labels from listed terms: "Book → Price" for services, and the strongest columns for the rows of a matrix."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 from scipy import sparse
@@ -10,13 +10,13 @@ from stook.compute.rows import as_rows
 from stook.describe.coverage import Coverage, Usage, highest
 from stook.describe.excerpts import Excerpt
 from stook.describe.keywords import KEYWORDS
-from stook.describe.spelling import ELLIPSIS, joined, roots
+from stook.describe.spelling import ELLIPSIS, joined
 from stook.features.views import INPUT, OUTPUT
 from stook.features.vocabulary import Indexed
 
 ARROW = "→"
 _SHORTLIST = 30
-_HEADS_A_SIDE = 4
+_CHOICES_A_SIDE = 4
 _LEAST_SHARE = 0.15  # of a group's services, for a type to stand for their inputs or outputs
 _GAINS_OF_TYPES, _GAINS_OF_COLUMNS = (0.3,), (0.2, 0.2)  # what further parts must add to the first
 _OTHER_ROLES = ("hasParameter", "hasPrecondition", "hasResult")
@@ -54,9 +54,9 @@ class Signatures:
 
     def _sides(self, usage: Usage, scores: np.ndarray) -> list[str]:
         """Ways to write the inputs or the outputs: nothing if there are none, and an ellipsis if they vary too much."""
-        common = scores * (usage.inside >= _LEAST_SHARE)
-        choices = zip(self._choices(usage, common, _GAINS_OF_TYPES), range(_HEADS_A_SIDE), strict=False)
-        return [", ".join(names) for names, _ in choices] or [ELLIPSIS if scores.any() else ""]
+        common = scores * (usage.inside >= (_LEAST_SHARE if usage.is_one_cluster else _LEAST_SHARE / 2))
+        choices = islice(self._choices(usage, common, _GAINS_OF_TYPES), _CHOICES_A_SIDE)
+        return list(dict.fromkeys(map(", ".join, choices))) or [ELLIPSIS if scores.any() else ""]
 
     def _choices(self, usage: Usage, scores: np.ndarray, least_gains: Sequence[float]) -> Iterator[list[str]]:
         best = highest(scores, _SHORTLIST)
@@ -65,13 +65,13 @@ class Signatures:
         def fits(new: int, chosen: list[int]) -> bool:
             return _is_new(names[new], [names[old] for old in chosen])
 
-        for head in range(len(best)):
-            parts, _ = self._coverage.cover(usage, usage.items[best], scores[best], head, least_gains, fits)
+        for head, gains in product(range(len(best)), (least_gains, [0.0] * len(least_gains))):
+            parts, _ = self._coverage.cover(usage, usage.items[best], scores[best], head, gains, fits)
             yield [names[part] for part in parts]
 
 
 def _is_new(name: str, others: Sequence[str]) -> bool:
-    return all(roots(name).isdisjoint(roots(other)) for other in others)
+    return name.casefold() not in map(str.casefold, others)
 
 
 def _role_and_name(term: str) -> tuple[str, str]:

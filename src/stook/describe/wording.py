@@ -77,7 +77,7 @@ def wording_of(excerpt: Excerpt, indexed: Indexed) -> Wording:
     term_count = len(indexed.vocabulary.terms)
     without_term = term_count + np.where(words >= 0, words, len(indexed.words) + np.arange(len(words)))
     stems = np.where(terms >= 0, terms, without_term)
-    usual, lone_forms = _in_usual_case(forms, links, kinds[forms] == CONTENT, indexed)
+    usual, lone_forms = _in_usual_case(forms, links, kinds[forms] == CONTENT, weights, indexed)
     columns = usual, links, weights, excerpt.texts[kept], stems[forms], kinds[forms], is_unspaced[forms]
     forms, links, weights, texts, stems, kinds, unspaced = (np.pad(column, (0, 1)) for column in columns)
     starts_noun = np.where(links > PAUSE, _BEFORE_NOUN[np.roll(kinds, 1)], 0.7)
@@ -111,7 +111,7 @@ def _each_letter_once(excerpt: Excerpt, indexed: Indexed) -> tuple[np.ndarray, n
 
 
 def _in_usual_case(
-    forms: np.ndarray, links: np.ndarray, is_content: np.ndarray, indexed: Indexed
+    forms: np.ndarray, links: np.ndarray, is_content: np.ndarray, weights: np.ndarray, indexed: Indexed
 ) -> tuple[np.ndarray, np.ndarray]:
     """The forms without the capitals of headlines and sentence openings, and each form as written on its own."""
     used = np.flatnonzero(np.bincount(forms) > 0)
@@ -127,7 +127,7 @@ def _in_usual_case(
     votes = np.where(has_capital[forms], np.where(is_styled | in_name, _VOTE_OF_STYLE, _VOTE_OF_CAPITAL), 1)
     words = np.where(indexed.word_of_form[used] >= 0, indexed.word_of_form[used], len(indexed.words) + used)
     lone_forms = np.zeros(len(indexed.forms), np.intp)
-    lone_forms[used] = winners(used, np.bincount(forms, votes)[used], words)[words]
+    lone_forms[used] = winners(used, np.bincount(forms, votes * weights)[used], words)[words]
     keeps_case = has_capital[forms] & ~is_styled
     return np.where(keeps_case | (~has_capital[forms] & ~is_content), forms, lone_forms[forms]), lone_forms
 
