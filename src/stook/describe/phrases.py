@@ -120,7 +120,8 @@ def _ends(wording: Wording, level: _Level, word_counts: np.ndarray, widths: np.n
     kinds, unspaced = wording.kinds, wording.unspaced
     opens, closes = kinds[first] == CONTENT, kinds[last] == CONTENT
     if level.length == 1:
-        return np.where(unspaced[first], _LONE_CHARACTER * opens, opens)
+        alone: np.ndarray = opens * np.where(unspaced[first], _LONE_CHARACTER, 1)
+        return alone
     # A stop word may end a phrase that is hardly used without it, as in "top up". Many a Chinese word has one.
     least = np.where(unspaced[first] | unspaced[last], 0.25, 0.6)
     has_content = (kinds[first[:, None] + np.arange(level.length)] == CONTENT).any(axis=1) & (level.counts > 2)
@@ -142,7 +143,8 @@ def _noun_likeness(wording: Wording, level: _Level) -> np.ndarray:
     # A noun often qualifies another ("hockey game"), and a verb may open a longer phrase ("cancel my order").
     likeness = opens * closes**0.6 if level.length == 1 else opens.clip(min=0.7) * closes
     is_unit = mean(wording.kinds[level.starts - 1] == NUMBER)
-    return np.where(wording.unspaced[level.examples], 1 - 0.8 * is_unit, likeness)
+    by_script: np.ndarray = np.where(wording.unspaced[level.examples], 1 - 0.8 * is_unit, likeness)
+    return by_script
 
 
 @kernel
