@@ -82,15 +82,20 @@ def sweep(
     topics, state = topics.copy(), seed ^ tokens.key
     mixtures, scratch = padded_table(tokens.document_count, k), padded_table(4, k)
     scratch[0, :k] = totals + beta * counts.shape[0]
-    _sweep(*tokens[:4], topics, *arrays_of(counts), mixtures.ravel(), *scratch, k, *np.float32([alpha, beta]), state)
+    layout = tokens.offsets, tokens.documents, tokens.sizes, tokens.masses
+    _sweep(
+        *layout, topics, *arrays_of(counts), mixtures.ravel(), *scratch, k, np.float32(alpha), np.float32(beta), state
+    )
     return topics, word_counts(tokens, topics, k)
 
 
-def fold_in(block: Block, table: np.ndarray, guesses: np.ndarray, k: int, alpha: float, sweeps: int) -> np.ndarray:
-    """Each row's expected count of each topic, given a padded table of P(w|z). The chain starts near a padded guess."""
-    expected = padded_table(len(guesses), k)
-    tables = table.ravel(), guesses.ravel(), expected.ravel(), padded_table(1, k)[0]
-    _fold_in(*_tokenised(block.rows), block.keys, *tables, k, np.float32(alpha), sweeps)
+def fold_in(block: Block, table: np.ndarray, starts: np.ndarray, k: int, alpha: float, sweeps: int) -> np.ndarray:
+    """Each row's expected count of each topic, given a padded table of P(w|z) and a topic to start its tokens in."""
+    offsets, words, sizes = _tokenised(block.rows)
+    topics = np.repeat(starts.astype(np.uint16), np.diff(offsets).astype(np.int64))
+    expected, mixture = padded_table(len(starts), k), padded_table(1, k)[0]
+    tables = table.ravel(), expected.ravel(), mixture
+    _fold_in(offsets, words, sizes, topics, block.keys, *tables, k, np.float32(alpha), sweeps)
     return expected[:, :k] / np.float32(sweeps)
 
 
@@ -220,9 +225,9 @@ def _fold_in(
     offsets: np.ndarray,
     words: np.ndarray,
     sizes: np.ndarray,
+    topics: np.ndarray,
     keys: np.ndarray,
     table: np.ndarray,
-    guesses: np.ndarray,
     expected: np.ndarray,
     mixture: np.ndarray,
     k: int,
@@ -230,15 +235,9 @@ def _fold_in(
     sweeps: int,
 ) -> None:
     """Sums each token's whole conditional and not just its draw, which leaves far less noise and no ties."""
-    width, topics = len(mixture), np.zeros(len(words), np.uint32)
+    width = len(mixture)
     for document in range(len(keys)):
         state, out, start, stop = keys[document], document * width, offsets[document], offsets[document + 1]
-        for at in range(0, width, LANES):
-            store(mixture, at, load(guesses, out + at))
-        for token in range(start, stop):
-            state, chance = _next_random(state)
-            row = words[token] * width
-            topics[token] = _draw(mixture, table, row, row, k, np.int64(0), mixture[0] * table[row], chance)[0]
         for at in range(0, width, LANES):
             store(mixture, at, spread(alpha))
         for token in range(start, stop):

@@ -43,8 +43,9 @@ class LDATopics(Topics, frozen=True, tag="lda"):
     sweeps: int
 
     def fold_in(self, block: Block) -> np.ndarray:
-        guesses = fitted_mixtures(block.rows, self.table, _ROUNDS_TO_GUESS)
-        return gibbs.fold_in(block, self.table, guesses, self.k, self.alpha, self.sweeps) + np.float32(self.alpha)
+        # A short chain seldom leaves the mode that it starts in, so a little EM chooses that.
+        starts = fitted_mixtures(block.rows, self.table, _ROUNDS_TO_GUESS).argmax(axis=1)
+        return gibbs.fold_in(block, self.table, starts, self.k, self.alpha, self.sweeps) + np.float32(self.alpha)
 
 
 def lda(

@@ -23,6 +23,7 @@ Start = Literal["kmeans", "random"]
 _MOST_TOPICS = 1 << 16
 _ROUNDS_OF_KMEANS = 15
 _ROWS_TO_REVIVE_FROM = 2000
+_REVIVALS = 12  # A revived topic can take another's last row.
 _PULLS = (0.05, 0.2, 0.5, 0.999)  # A trace of the old topic always remains, so that no word becomes impossible.
 
 
@@ -134,11 +135,11 @@ def word_table(counts: np.ndarray, prior: float) -> np.ndarray:
 def finished(collection: Collection, scorer: Kind, rounds: int) -> TopicFit[Kind]:
     """Fold every row in, and see that each topic is the likeliest of some row."""
     labels = np.concatenate(collection.shards.collect(_likeliest, scorer))
-    for gentlest in (0, 0, 1, 2, 3, 3, 3, 3):  # A revived topic can take another's last row, so each try is firmer.
+    for _ in range(_REVIVALS):
         if np.bincount(labels, minlength=scorer.k).all():
             break
         sample = counted(collection.sample(_ROWS_TO_REVIVE_FROM + 2 * scorer.k))
-        scorer = _revived(scorer, sample, labels, _PULLS[gentlest:])
+        scorer = _revived(scorer, sample, labels)
         labels = np.concatenate(collection.shards.collect(_likeliest, scorer))
     return TopicFit(scorer, labels, rounds)
 
@@ -148,7 +149,7 @@ def _likeliest(block: Block, scorer: Topics) -> np.ndarray:
     return labels
 
 
-def _revived(scorer: Kind, sample: Block, labels: np.ndarray, pulls: tuple[float, ...]) -> Kind:
+def _revived(scorer: Kind, sample: Block, labels: np.ndarray) -> Kind:
     """Pull each topic that won no row toward the row that uses it most, until it wins that one."""
     sizes, mixtures, lengths = np.bincount(labels, minlength=scorer.k), scorer.scores(sample), sample.rows.sum(axis=1)
     is_free, wanted = lengths > 0, {}
@@ -160,7 +161,7 @@ def _revived(scorer: Kind, sample: Block, labels: np.ndarray, pulls: tuple[float
             sizes[labels[row]] -= 1
     topics, rows = np.array(list(wanted.items()), np.int64).reshape(-1, 2).T
     scorer = replace(scorer, table=padded(scorer.table))
-    for pull in pulls:
+    for pull in _PULLS:
         targets = sample.rows[rows].toarray().T / lengths[rows]
         scorer.table[:, topics] += pull * (targets - scorer.table[:, topics])
         is_lost = _likeliest(sample.take(rows), scorer) != topics
