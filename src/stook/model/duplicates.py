@@ -1,5 +1,6 @@
 """The documents of a model that repeat one another, worked out from its stored records."""
 
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -106,19 +107,21 @@ def _groups(
     return sorted(groups, key=lambda group: -len(group.ids))
 
 
-def _pairs(catalogue: Catalogue, services: dict[int, list[int]]) -> list[ServicePair]:
+def _pairs(catalogue: Catalogue, services: dict[int, np.ndarray]) -> list[ServicePair]:
     rows, keys = list(services), list(services.values())
-    found = sorted(overlaps(keys), key=lambda each: (_ORDER[each.relation], -len(each.shared), each.one, each.other))
-    involved = sorted({service for each in found for service in (each.one, each.other)})
-    documents = dict(zip(involved, catalogue.documents(rows[each] for each in involved), strict=True))
+
+    @cache
+    def document(service: int) -> Document:
+        return catalogue.documents([rows[service]])[0]
+
+    found = overlaps(keys, lambda service: document(service).operations)
     return [
         ServicePair(
-            relation,
-            (str(documents[one].id), str(documents[other].id)),
-            (len(set(keys[one])), len(set(keys[other]))),
-            tuple(documents[one].operations[each].name for each in sorted(shared)),
+            relation, (str(document(one).id), str(document(other).id)), (len(keys[one]), len(keys[other])), shared
         )
-        for relation, one, other, shared in found
+        for relation, one, other, shared in sorted(
+            found, key=lambda each: (_ORDER[each.relation], -len(each.shared), each)
+        )
     ]
 
 

@@ -121,7 +121,7 @@ class _Searcher:
         return Asked(corpus, seen.vectors, self._rule.scorer.scores(seen.block))
 
     def _named(self, names: np.ndarray) -> set[tuple[int, int]]:
-        """The pairs of a query and a text of that very name. The index cannot tell a service's names from its other lines."""
+        """Pairs of a query and a text of that name. The index cannot tell a service's names from its other lines."""
         pairs = [(query, text) for query, text in self._ranker.named(names) if self._copies[text]]
         if TYPE_NAMES not in self._features.vocabularies:
             return set(pairs)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stook.compute.rows import Sparse, reciprocal, row_of_each_value
+from stook.compute.rows import Sparse, reciprocal, row_of_each_value, with_values
 from stook.search.postings import Postings, add_bm25
 
 _K1, _B = 1.2, 0.75
@@ -18,13 +18,11 @@ class Sought(NamedTuple):
         shares: A row for each query, which sums to 1 over its words.
         spans: For each part, where the entries of each column's word are.
         coverage: For each query, the share that falls to words that some text has.
-        spread: For each query, an estimate of its scores' standard deviation.
     """
 
     shares: Sparse
     spans: list[np.ndarray]
     coverage: np.ndarray
-    spread: np.ndarray
 
 
 class BM25:
@@ -43,10 +41,7 @@ class BM25:
         weights = rarity[counts.indices] * np.minimum(counts.data, 1)
         weights = weights * reciprocal(np.bincount(queries, weights, count).astype(float))[queries]
         coverage = np.bincount(queries, weights * (users > 0), count)
-        variance = np.bincount(queries, (weights / (1 + _K1)) ** 2 * users / self._size, count)
-        shares = counts.copy()
-        shares.data = weights.astype(np.float32)
-        return Sought(shares, spans, coverage, np.sqrt(variance))
+        return Sought(with_values(counts, weights), spans, coverage)
 
     def add(self, scores: np.ndarray, part: int, sought: Sought, weights: np.ndarray) -> None:
         """Add one part's scores, times a weight for each query."""

@@ -16,7 +16,7 @@ _SNIPPET = 160  # characters
 _WORDS_SHOWN = 6
 # As many whole sentences as fit, or else as many words, or else a cut anywhere.
 _PASSAGE = re.compile(
-    rf"\S.{{0,{_SNIPPET}}}$|\S.{{40,{_SNIPPET}}}(?:[.!?](?= )|[。！？])|\S.{{0,{_SNIPPET}}}(?= )|\S.{{0,{_SNIPPET}}}"  # noqa: RUF001
+    rf"\S.{{0,{_SNIPPET}}}$|\S.{{40,{_SNIPPET}}}(?:[.!?](?= )|[。！？])|\S.{{0,{_SNIPPET}}}(?= )|\S.{{0,{_SNIPPET}}}"
 )
 
 

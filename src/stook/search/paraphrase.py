@@ -15,7 +15,8 @@ from stook.features.weighting import term_weights, weigh
 from stook.features.word_vectors import WordVectors
 from stook.search.index import word_views
 
-_WORD_BY_WORD = 0.3  # of the score; the rest compares whole texts
+# Shares of the score: for each word of the query, the text's nearest word and the whole text; then the whole query.
+_WORD_TO_WORD, _WORD_TO_TEXT, _QUERY_TO_TEXT = 0.19, 0.55, 0.26
 _USUAL_LENGTH = 8.0  # of a word's vector; numbers have none
 
 
@@ -61,13 +62,16 @@ class Paraphrases:
 
     def scores(self, queries: Wording) -> np.ndarray:
         """A row for each query and a column for each text, at most 1."""
-        cosines = unit(queries.vectors) @ self._words
+        words = unit(queries.vectors)
+        cosines = words @ self._words
         cosines[queries.keys[:, None] == self._keys] = 1
         nearest = _nearest_words(*arrays_of(self._uses)[:2], as_rows(cosines.T))
         weights = np.sqrt(queries.rarities) * np.linalg.norm(queries.vectors, axis=1) * (queries.keys != 0)
         shares = with_values(queries.counts, weights[queries.counts.indices])
-        word_by_word = multiply(scaled(shares, reciprocal(shares.sum(axis=1))), nearest.T)
-        scores: np.ndarray = _WORD_BY_WORD * word_by_word + (1 - _WORD_BY_WORD) * queries.directions(0.5) @ self._texts
+        # The square favours a text that is much about one of the words over one that is a little about them all.
+        by_word = _WORD_TO_WORD * nearest.T + _WORD_TO_TEXT * (words @ self._texts).clip(min=0) ** 2
+        scores: np.ndarray = multiply(scaled(shares, reciprocal(shares.sum(axis=1))), by_word)
+        scores += _QUERY_TO_TEXT * queries.directions(0.5) @ self._texts
         return scores
 
 

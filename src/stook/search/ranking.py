@@ -17,13 +17,13 @@ from stook.search.postings import keyed_counts
 from stook.search.scan import Best, keep_best
 
 _EXHAUSTIVE_UP_TO = 5000  # texts
-_MARGIN = 0.35  # how much nearer to a query than its cell's centre a text is taken to be at most
+_MARGIN = 0.45  # how much nearer to a query than its cell's centre a text is taken to be at most
 
-# Weights, against 1 for meaning.
-_WORDS_BY_LENGTH = 0.5
-_WORDS_BY_SPREAD = 0.1
-_LATENT_BESIDE_PARAPHRASES = 0.4
-_PARAPHRASES = 1.4
+# Weights, against 1 for the latent space.
+_WORDS = 1.2
+_WORDS_BY_LENGTH = 0.8
+_PARAPHRASES = 3.8
+_LEAST_LATENT = 0.1
 _TOPICS = 0.25
 _TYPES = 1.0
 
@@ -85,7 +85,7 @@ class Ranker:
             importance, paraphrases = wording.importance(keys), self._small[0].scores(wording)
         words = self.words.seek(keys, counts, importance)
         types = self._types.seek(*keyed_counts([corpus.views[FUNCTIONAL]])) if self._types else None
-        blend = self._blend(words, types, has_topics=asked.factors is not None)
+        blend = self._blend(words, types, _latin_shares(corpus), has_topics=asked.factors is not None)
 
         vectors = scaled(asked.vectors, blend.latent)
         topics = np.zeros((queries, 0), np.float32)
@@ -108,20 +108,31 @@ class Ranker:
             keep_best(best, scores, part, start, vectors, topics, hopes)
         return best
 
-    def _blend(self, words: Sought, types: Sought | None, *, has_topics: bool) -> Blend:
-        """Words count for more when the collection has the query's words, and so speaks the asker's language; when its
-        texts are long, which blurs their vectors; and when few texts have those words. The latent space has learnt
-        nothing about the words that the collection lacks, so for those a small collection relies on paraphrases.
+    def _blend(self, words: Sought, types: Sought | None, latin: np.ndarray, *, has_topics: bool) -> Blend:
+        """Each signal counts for as much as it can know about the query.
+
+        If the collection has all of a query's words, the asker speaks its language, and the words themselves are the
+        best guide, the more so as long texts have blurred vectors. The latent space, too, knows only those words.
+        Static vectors know the others, as long as they are in the Latin script.
         """
-        ones, known = np.ones_like(words.coverage), words.coverage**2
-        trust = _WORDS_BY_LENGTH * np.sqrt(self.words.mean_length) + _WORDS_BY_SPREAD / words.spread.clip(min=0.01)
+        known = words.coverage**4
+        general = latin**2 * bool(self._small)
         weights = np.array(
             [
-                (1 + known * trust) * (known > 0),
-                _TYPES * (types.coverage if types else 0 * ones),
-                _LATENT_BESIDE_PARAPHRASES * known**2 if self._small else ones,
+                (_WORDS + _WORDS_BY_LENGTH * np.sqrt(self.words.mean_length) * known) * (words.coverage > 0),
+                _TYPES * (types.coverage if types else np.zeros_like(known)),
+                np.maximum(known, _LEAST_LATENT * (1 - general) if self._small else 1),
                 _TOPICS * known * has_topics,
-                _PARAPHRASES * ones * bool(self._small),
+                _PARAPHRASES * general,
             ]
         )
         return Blend(*(weights / weights.sum(axis=0)).astype(np.float32))
+
+
+def _latin_shares(corpus: Corpus) -> np.ndarray:
+    """For each text, the share of its words that start with a Latin letter."""
+    view = word_views(corpus)[0]
+    [counts] = view.word_counts().values()
+    is_latin = np.array([word < "\u0250" for word in view.words], np.float32)
+    shares: np.ndarray = (counts @ is_latin + 1e-3) / (counts.sum(axis=1) + 1e-3)
+    return shares
