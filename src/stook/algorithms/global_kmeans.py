@@ -1,7 +1,9 @@
 """Global k-means (Likas, Vlassis and Verbeek): add one centre at a time, at the best row, with nothing left to chance.
 
-The exact form runs k-means from every row. The fast form runs it from the row that is sure to gain most. It departs
-from the paper on large collections, where a sample of the rows stand as candidates and a larger one judges them.
+The exact form runs k-means from every row. The fast form runs it from the candidate that is sure to gain most, and
+departs from the paper twice. On a large collection, one sample of the rows stand as candidates and a larger one judges
+them. And a single text is nearer than a centre to little but its copies, so the centres of small `groups` stand too,
+and each run starts with held-out rounds.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,8 +12,8 @@ from operator import attrgetter
 import numpy as np
 
 from stook.algorithms.kmeans import KMeansFit, check_cluster_count
-from stook.algorithms.kmeans_rounds import TOLERANCE, Settled, centres_of, recoded, settle
-from stook.algorithms.kmeans_seeds import Audition, as_centres
+from stook.algorithms.kmeans_rounds import HELD_OUT_ROUNDS, TOLERANCE, Settled, centres_of, recoded, settle
+from stook.algorithms.kmeans_seeds import JUDGES, Audition, as_centres, seeds
 from stook.algorithms.measures import Measure
 from stook.compute.collection import Block, Collection
 from stook.compute.rows import Rows, stacked
@@ -19,22 +21,30 @@ from stook.errors import StookError
 from stook.progress import Advance, stage
 
 _CANDIDATES = 2000
+_GROUPS_A_CLUSTER = 2
 _COST_OF_A_ROUND = 2e6  # in multiplications, however few the rows
 _MOST_EXACT_WORK = 4e11  # multiplications, counting one round a run: about an hour
 
 
-def global_kmeans(collection: Collection, k: int, measure: Measure, exact: bool = False) -> KMeansFit:
+def global_kmeans(
+    collection: Collection, k: int, measure: Measure, exact: bool = False, *, groups: bool = True
+) -> KMeansFit:
     check_cluster_count(collection, k)
     if exact:
         _check_size(collection, k)
     points = recoded(collection, measure)
     candidates = as_centres(points, measure, np.arange(len(points) if exact else min(len(points), _CANDIDATES)))
-    audition = None if exact or k == 1 else Audition.of(points, measure, candidates)
+    groups = groups and not exact
+    if groups:
+        candidates = stacked([candidates, _group_centres(points, measure, k)])
+    audition = None if exact else Audition.of(points, measure, candidates)
 
     def runs(centres: Rows, rows: Iterable[int], advance: Advance) -> Iterator[Settled]:
         for row in rows:
             start = stacked([centres, candidates[row : row + 1]])
-            yield settle(points, measure, start, tolerance=0 if exact else TOLERANCE)
+            yield settle(
+                points, measure, start, tolerance=0 if exact else TOLERANCE, held_out_rounds=HELD_OUT_ROUNDS * groups
+            )
             advance(1)
 
     best = settle(points, measure, centres_of(points, measure, np.zeros(len(points), np.intp), 1), rounds=0)
@@ -43,6 +53,12 @@ def global_kmeans(collection: Collection, k: int, measure: Measure, exact: bool 
             rows = audition.best(1, best.places.scores).tolist() if audition else range(len(points))
             best = min(runs(best.centres, rows, advance), key=attrgetter("inertia"))
     return KMeansFit.of(measure, best)
+
+
+def _group_centres(points: Collection, measure: Measure, k: int) -> Rows:
+    sample = Collection.of(points.runner, points.sample(JUDGES))
+    start = seeds(sample, measure, min(_GROUPS_A_CLUSTER * k, len(sample)), np.random.default_rng(0))
+    return settle(sample, measure, start, held_out_rounds=HELD_OUT_ROUNDS).centres
 
 
 def _check_size(collection: Collection, k: int) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from stook.algorithms.kmeans_rounds import ROUNDS, TOLERANCE, Settled, recoded, settle
+from stook.algorithms.kmeans_rounds import HELD_OUT_ROUNDS, ROUNDS, TOLERANCE, Settled, recoded, settle
 from stook.algorithms.kmeans_seeds import seeds
 from stook.algorithms.measures import Measure
 from stook.compute.collection import Block, Collection
@@ -14,7 +14,6 @@ from stook.compute.rows import as_rows, densified
 from stook.errors import StookError
 from stook.progress import stage
 
-_HELD_OUT_ROUNDS = 5
 _SMALLEST_REHEARSAL = 25_000
 _REHEARSAL_A_CLUSTER = 200
 
@@ -36,10 +35,12 @@ class KMeansFit(NamedTuple):
     scorer: NearestCentre
     labels: np.ndarray
     inertia: float  # the weighted sum of the rows' distances to their centres
+    passes: int  # how often the last run went over the rows
 
     @staticmethod
     def of(measure: Measure, settled: Settled) -> "KMeansFit":
-        return KMeansFit(NearestCentre(measure, densified(settled.centres)), settled.places.labels, settled.inertia)
+        scorer = NearestCentre(measure, densified(settled.centres))
+        return KMeansFit(scorer, settled.places.labels, settled.inertia, settled.passes)
 
 
 def kmeans(
@@ -63,7 +64,7 @@ def kmeans(
         if start is not None:
             return KMeansFit.of(measure, settle(points, measure, as_rows(start), rounds, tolerance))
         centres = seeds(points, measure, k, random, candidates)
-        held_out_rounds = 0 if candidates == k else _HELD_OUT_ROUNDS
+        held_out_rounds = 0 if candidates == k else HELD_OUT_ROUNDS
         rehearsal = max(_SMALLEST_REHEARSAL, _REHEARSAL_A_CLUSTER * k)
         if len(points) > 3 * rehearsal and candidates != k:  # A sample takes the centres most of the way.
             sample = Collection.of(points.runner, points.sample(rehearsal))

@@ -1,4 +1,4 @@
-"""Lloyd's rounds under any measure. A shard reports only the rows that changed cluster, so late rounds add up little."""
+"""Lloyd's rounds under any measure. A shard reports only the rows that changed cluster, so late rounds cost less."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from stook.compute.rows import Rows, as_rows, squared_norms
 from stook.compute.shards import Shards, add_up
 
 ROUNDS = 100
+HELD_OUT_ROUNDS = 5
 TOLERANCE = 0.004  # the share of the rows that may still be moving when the rounds stop
 
 _NOWHERE = -1
@@ -41,6 +42,7 @@ class Settled(NamedTuple):
     centres: Rows
     places: Places
     inertia: float
+    passes: int
 
 
 def recoded(collection: Collection, measure: Measure) -> Collection:
@@ -81,7 +83,7 @@ def settle(
         held_out_rounds *= not is_calm
         lengths = np.sqrt(squared_norms(as_rows(totals.sums))) if done < held_out_rounds else None
     assert places is not None
-    return Settled(centres if is_full else totals.centres(measure), _joined(places), float(inertia))
+    return Settled(centres if is_full else totals.centres(measure), _joined(places), float(inertia), done + 1)
 
 
 def centres_of(points: Collection, measure: Measure, labels: np.ndarray, k: int) -> Rows:
@@ -110,7 +112,7 @@ def _reassign(
         new.labels[span] = scores.argmax(axis=1)
         new.scores[span] = cells[firsts + new.labels[span]]
     inertia = (block.weights * (measure.perfect - new.scores).clip(min=0)).sum(dtype=np.float64)
-    return new, (_changes(block, before, new.labels, measure, k), np.count_nonzero(before != new.labels), inertia)
+    return new, (_changes(block, before, new.labels, measure, k), int((before != new.labels).sum()), inertia)
 
 
 def _cosines_with_the_rest(cosines: np.ndarray, weights: np.ndarray, lengths: np.ndarray) -> np.ndarray:

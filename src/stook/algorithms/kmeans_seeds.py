@@ -50,7 +50,7 @@ def seeds(
 ) -> Rows:
     """The best k of some random rows. With only k `candidates`, this is the random start of the papers.
 
-    K-means++ favours rows that are far from the seeds so far. Nearly all texts are, so it does little better than chance.
+    K-means++ favours rows far from the seeds so far. Nearly all texts are, so it is little better than chance.
     """
     candidates = candidates or max(_FEWEST_CANDIDATES, _CANDIDATES_A_SEED * k)
     candidates = max(k, min(candidates, JUDGES, len(points)))

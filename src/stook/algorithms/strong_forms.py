@@ -25,6 +25,7 @@ class StrongForms(NamedTuple):
     scorer: NearestCentre
     labels: np.ndarray
     inertia: float
+    passes: int
     forms: np.ndarray  # each row's strong form, numbered from the heaviest down
     stability: np.ndarray  # for each cluster of the fit
 
@@ -42,7 +43,7 @@ def strong_forms(
 ) -> StrongForms:
     """Run k-means from several starts, and keep the best run and what the runs agree on.
 
-    Diday starts every run at random, as `candidates=k` does here. Such runs also disagree on clusters that are perfectly
+    Diday starts every run at random, as `candidates=k` does here. Such runs disagree even on clusters that are quite
     clear, so by default the first has the usual start, and the others choose theirs among a few random rows.
     """
     runs: list[np.ndarray] = []

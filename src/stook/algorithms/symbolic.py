@@ -34,6 +34,7 @@ class SymbolicFit(NamedTuple):
     scorer: NearestCentre
     labels: np.ndarray
     inertia: float
+    passes: int
     weights: np.ndarray  # each section's share of the distance
     qualities: np.ndarray
     strong: StrongForms | None
@@ -69,12 +70,12 @@ def symbolic_kmeans(
 
     measure = measure_with(weights_by_richness(collection, widths) if isinstance(weights, str) else weights)
     if isinstance(weights, str) and weights == "learned":
-        learned = measure.weights * section_quality(collection, partition(measure).labels, measure)
+        learned = measure.sections.shares * section_quality(collection, partition(measure).labels, measure)
         measure = measure_with(learned) if learned.any() else measure
     strong = strong_forms(collection, k, measure, random, restarts) if algorithm == "strong-forms" else None
     fit = strong or partition(measure)
     qualities = section_quality(collection, fit.labels, measure)
-    return SymbolicFit(fit.scorer, fit.labels, fit.inertia, measure.sections.shares, qualities, strong)
+    return SymbolicFit(fit.scorer, fit.labels, fit.inertia, fit.passes, measure.sections.shares, qualities, strong)
 
 
 def weights_by_richness(collection: Collection, widths: tuple[int, ...]) -> np.ndarray:

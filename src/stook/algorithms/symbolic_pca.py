@@ -1,6 +1,6 @@
 """The plane that keeps most of a collection's inertia: classic PCA, and symbolic PCA with a rectangle for each object.
 
-Meneses does not say which symbolic PCA he ran. This one works on the weighted roots of the histograms, where the squared
+The paper does not say which symbolic PCA it ran. This one takes the weighted roots of the histograms, whose squared
 distance is twice the affinity distance. Each section alone would put an object at some point of the plane. The object
 lies at the weighted mean of these points, and its rectangle spans them: it is small when the sections agree.
 """

@@ -32,12 +32,13 @@ class CentreClusterer(Clusterer[F]):
     Attributes:
         cluster_centers_: A dense row for each cluster.
         inertia_: The weighted sum of the rows' distances to their centres.
+        n_iter_: How often the final run went over the rows.
         stability_: After restarts, how well the other runs find each cluster, from 0 to 1. Otherwise None.
         strong_forms_: After restarts, a number for each row, shared by those that every run kept together.
     """
 
     def _publish(self, fit: F, places: np.ndarray) -> None:
-        self.cluster_centers_, self.inertia_ = fit.scorer.centres, fit.inertia
+        self.cluster_centers_, self.inertia_, self.n_iter_ = fit.scorer.centres, fit.inertia, fit.passes
         strong = fit.strong if isinstance(fit, SymbolicFit) else fit if isinstance(fit, StrongForms) else None
         self.stability_ = strong.stability if strong else None
         self.strong_forms_ = np.where(places < 0, -1, strong.forms[places]) if strong else None
@@ -111,6 +112,7 @@ class GlobalKMeans(CentreClusterer[KMeansFit]):
         n_clusters: How many clusters to make.
         metric: `cosine`, `euclidean`, `jaccard` or `extended-jaccard`.
         exact: Whether to run k-means from every row for each new centre, and not just from the most promising.
+        groups: Whether the fast form weighs the centres of small groups as well as single rows. Texts need that.
         random_state: Has no effect. It is there so that this can stand in for any other method.
     """
 
@@ -118,6 +120,7 @@ class GlobalKMeans(CentreClusterer[KMeansFit]):
         **Clusterer._parameter_constraints,
         "metric": [StrOptions(set(_METRICS))],
         "exact": ["boolean"],
+        "groups": ["boolean"],
     }
 
     def __init__(
@@ -126,14 +129,16 @@ class GlobalKMeans(CentreClusterer[KMeansFit]):
         *,
         metric: str = "cosine",
         exact: bool = False,
+        groups: bool = True,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.metric = metric
         self.exact = exact
+        self.groups = groups
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def _fit(self, collection: Collection, k: int, random: np.random.Generator) -> KMeansFit:
-        return global_kmeans(collection, k, _METRICS[self.metric], self.exact)
+        return global_kmeans(collection, k, _METRICS[self.metric], self.exact, groups=self.groups)
