@@ -104,9 +104,11 @@ class Splitter:
                 spans = [(survey, slice(*survey.bounds[slot : slot + 2])) for survey in surveys]
                 pieces = [survey.columns[span] for survey, span in spans]
                 moments = np.concatenate([survey.moments[span] for survey, span in spans])
-                places, *rest = _united(np.concatenate(pieces), moments, masses[slot], ranks, self._noise)
+                places, scatter, columns, mean, start = _united(
+                    np.concatenate(pieces), moments, masses[slot], ranks, self._noise
+                )
                 shares = np.split(places, offsets_of(list(map(len, pieces)))[1:-1])
-                leaves[slot] = Leaf(first + slot, sizes[slot], masses[slot], *rest, shares)  # type: ignore[call-arg]
+                leaves[slot] = Leaf(first + slot, sizes[slot], masses[slot], scatter, columns, mean, start, shares)
 
         self._share(add_up, range(len(parents)), 4 * sum(len(survey.columns) for survey in surveys) // len(parents))
         return [leaves[slot] for slot in range(len(parents))]

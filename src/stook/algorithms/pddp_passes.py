@@ -154,7 +154,7 @@ def _sweep(
         span = range(np.uint64(bounds[slot]), np.uint64(bounds[slot + 1]))
         for at in span:
             given[two * used[at]], made[two * used[at]] = vector[places[at]], 0
-        shift, scale, total = shifts[slot], scales[slot], 0.0
+        shift, scale, total = shifts[slot], scales[slot], np.float64(0)
         for member in range(np.uint64(member_bounds[slot]), np.uint64(member_bounds[slot + 1])):
             row = members[member]
             start, stop = np.uint64(offsets[row]), np.uint64(offsets[row + one])
