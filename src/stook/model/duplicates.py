@@ -12,7 +12,7 @@ from stook.document import Document
 from stook.errors import StookError
 from stook.features.characters import normalised
 from stook.features.texts import NO_TEXT
-from stook.features.views import prose_of, typed_parameters
+from stook.features.views import display_text, prose_of, typed_parameters
 from stook.model.catalogue import Catalogue
 from stook.model.state import State
 from stook.progress import stage
@@ -134,5 +134,4 @@ def _text_of(document: Document) -> str:
 
 
 def _opening(document: Document) -> str:
-    lines = dict.fromkeys(_text_of(document)[: 8 * _OPENING].split("\n"))
-    return " ".join(" ".join(lines).split())[:_OPENING]
+    return " ".join(display_text(document)[: 8 * _OPENING].split())[:_OPENING]
