@@ -79,13 +79,12 @@ def sweep(
         totals: Their sum for each topic.
     """
     k, alpha, beta = priors
-    topics, state = topics.copy(), seed ^ tokens.key
-    mixtures, scratch = padded_table(tokens.document_count, k), padded_table(4, k)
-    scratch[0, :k] = totals + beta * counts.shape[0]
+    topics, mixtures = topics.copy(), padded_table(tokens.document_count, k).ravel()
+    smoothed, inverses, uses, chances = padded_table(4, k)
+    smoothed[:k] = totals + beta * counts.shape[0]
     layout = tokens.offsets, tokens.documents, tokens.sizes, tokens.masses
-    _sweep(
-        *layout, topics, *arrays_of(counts), mixtures.ravel(), *scratch, k, np.float32(alpha), np.float32(beta), state
-    )
+    settings = k, np.float32(alpha), np.float32(beta), seed ^ tokens.key
+    _sweep(*layout, topics, *arrays_of(counts), mixtures, smoothed, inverses, uses, chances, *settings)
     return topics, word_counts(tokens, topics, k)
 
 
@@ -96,7 +95,8 @@ def fold_in(block: Block, table: np.ndarray, starts: np.ndarray, k: int, alpha: 
     expected, mixture = padded_table(len(starts), k), padded_table(1, k)[0]
     tables = table.ravel(), expected.ravel(), mixture
     _fold_in(offsets, words, sizes, topics, block.keys, *tables, k, np.float32(alpha), sweeps)
-    return expected[:, :k] / np.float32(sweeps)
+    expected /= np.float32(sweeps)
+    return expected[:, :k]
 
 
 @inlined
@@ -113,10 +113,10 @@ def _draw(
     row: int,
     ahead: int,
     k: int,
-    current: int,
+    current: np.int64,
     own: np.float32,
     chance: np.float32,
-) -> tuple[int, np.float32]:
+) -> tuple[np.int64, np.float32]:
     """A topic in proportion to `short` times a row of `table`, but with mass `own` for the current one; and the sum.
 
     Many tokens keep their topic, so that is tried first and costs no search. The others search in two steps: for a

@@ -81,7 +81,7 @@ def training_share(collection: Collection, k: int, share: float) -> Collection:
     if not 0 < share <= 1:
         raise StookError(f"The share to train on must be above 0 and at most 1. Got {share}.")
     sizes = [min(size, ceil(size * max(share, k / len(collection)))) for size in collection.sizes]
-    shards = collection.shards.lazily(_first_rows, Shards.of(collection.runner, sizes))
+    shards = collection.shards.lazily(_first_rows, Shards.of(collection.runner, sizes)).kept()
     return Collection(shards, sizes, collection.width)
 
 

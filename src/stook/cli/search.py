@@ -67,5 +67,5 @@ def _print_hits(hits: list["Hit"]) -> None:
             f"{rank}. ".rjust(margin)
             + f"{one_line(name)}  ({hit.score:.2f})  cluster {hit.cluster}: {one_line(hit.label)}"
         )
-        for line in filter(None, [hit.snippet, f"Matched: {'; '.join(hit.why)}"]):
+        for line in filter(None, [hit.snippet, f"Why: {'; '.join(hit.why)}"]):
             say(" " * margin + clipped(one_line(line), max(30, terminal_width() - margin)))

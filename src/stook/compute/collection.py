@@ -1,5 +1,6 @@
 """The form in which every algorithm gets its data: distinct rows, sorted by content hash, in shards."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,11 @@ class Block(NamedTuple):
     rows: Rows
     weights: np.ndarray
     keys: np.ndarray  # each row's content hash
+
+    @staticmethod
+    def joined(blocks: Sequence["Block"]) -> "Block":
+        rows, weights, keys = zip(*blocks, strict=True)
+        return Block(stacked(rows), np.concatenate(weights), np.concatenate(keys))
 
     def take(self, chosen: np.ndarray | slice) -> "Block":
         return Block(self.rows[chosen], self.weights[chosen], self.keys[chosen])
@@ -60,16 +66,11 @@ class Collection:
         cuts = np.searchsorted(indices, starts)
         local = [indices[low:high] - start for (low, high), start in zip(pairwise(cuts), starts, strict=False)]
         needed = max(1, int(np.searchsorted(cuts, len(indices))))
-        return _joined(self.shards.first(needed).collect(Block.take, Shards.of(self.runner, local)))
+        return Block.joined(self.shards.first(needed).collect(Block.take, Shards.of(self.runner, local)))
 
     def sample(self, count: int) -> Block:
         """A fair sample, since a row's place depends on nothing but its hash."""
         return self.take(np.arange(min(count, len(self))))
-
-
-def _joined(blocks: list[Block]) -> Block:
-    rows, weights, keys = zip(*blocks, strict=True)
-    return Block(stacked(rows), np.concatenate(weights), np.concatenate(keys))
 
 
 def row_keys(rows: Rows) -> np.ndarray:

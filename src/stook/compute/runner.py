@@ -9,6 +9,8 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from stook.compute.spill import Spill, release
+
 T = TypeVar("T")
 U = TypeVar("U")
 T_co = TypeVar("T_co", covariant=True)
@@ -80,6 +82,7 @@ class Runner:
 
     def __init__(self, threads: int | None = None) -> None:
         self.threads = threads or usable_cores()
+        self._spill: Spill | None = None
         self._in_pool = threading.local()
         self._pool = ThreadPoolExecutor(self.threads, "stook", lambda: setattr(self._in_pool, "yes", True))
 
@@ -92,6 +95,8 @@ class Runner:
             self._pool.shutdown(cancel_futures=True)
         finally:
             _serial_blas.release()
+            if self._spill:
+                self._spill.close()
 
     def each(self, job: Callable[[T], U], items: Iterable[T]) -> list[U]:
         """Do independent jobs on this machine, and give their results in order."""
@@ -101,16 +106,27 @@ class Runner:
             return [job(item) for item in items]
         return list(self._pool.map(job, items))
 
+    def start_spilling(self) -> None:
+        """From now on, what is parked goes to disk."""
+        self._spill = self._spill or Spill()
+
+    def parked(self, value: T) -> T:
+        return self._spill.moved(value) if self._spill else value
+
     def hold(self, value: T) -> Handle[T]:
         return Held(value)
 
     def keep(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
         """Call a step once for each list of arguments, and leave the results where they were made."""
-        return self.each(lambda arguments: self.hold(step(*_resolved(arguments))), calls)
+        return self.each(lambda arguments: self.hold(self._run(step, arguments)), calls)
+
+    def keep_for_good(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
+        """Like `keep`, for results that last long enough to be worth moving to disk."""
+        return self.each(lambda arguments: self.hold(self.parked(self._run(step, arguments))), calls)
 
     def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
         """Call a step once for each list of arguments, and bring the results here."""
-        return self.each(lambda arguments: step(*_resolved(arguments)), calls)
+        return self.each(lambda arguments: self._run(step, arguments), calls)
 
     def keep_and_fetch(
         self, step: Callable[..., tuple[T, U]], calls: list[list[Any]]
@@ -118,6 +134,12 @@ class Runner:
         """Call a step that gives a pair: leave the first of each pair, and bring the second here."""
         pairs = self.fetch(step, calls)
         return [self.hold(kept) for kept, _ in pairs], [fetched for _, fetched in pairs]
+
+    def _run(self, step: Callable[..., T], arguments: list[Any]) -> T:
+        result = step(*_resolved(arguments))
+        if self._spill:
+            release()
+        return result
 
 
 def _resolved(arguments: list[Any]) -> list[Any]:

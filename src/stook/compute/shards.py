@@ -5,7 +5,7 @@ how a step gets its own state back. Steps never change their arguments: a runner
 """
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any, Generic, TypeVar
 
@@ -38,6 +38,9 @@ class Shards(Generic[T]):
     def first(self, count: int) -> "Shards[T]":
         return Shards(self.runner, self.handles[:count])
 
+    def only(self, index: int) -> "Shards[T]":
+        return Shards(self.runner, [self.handles[index]])
+
     def map(self, step: Callable[..., U], *parameters: Any) -> "Shards[U]":
         """New shards, which stay with the runner."""
         return Shards(self.runner, self.runner.keep(step, self._calls(parameters)))
@@ -48,17 +51,22 @@ class Shards(Generic[T]):
 
     def kept(self) -> "Shards[T]":
         """The same shards, worked out once and for all."""
-        return self.map(_itself)
+        return Shards(self.runner, self.runner.keep_for_good(_itself, self._calls(())))
 
     def collect(self, step: Callable[..., U], *parameters: Any) -> list[U]:
         """Each shard's result, in shard order."""
         return self.runner.fetch(step, self._calls(parameters))
 
     def sum(self, step: Callable[..., U], *parameters: Any) -> U:
-        """The shards' partial results, added in shard order and only a few at a time, since they can be large."""
+        """The shards' partial results, added in shard order."""
+        total: U = add_up(self.stream(step, *parameters))
+        return total
+
+    def stream(self, step: Callable[..., U], *parameters: Any) -> Iterator[U]:
+        """Like `collect`, for results so large that only a few should exist at a time."""
         calls, window = self._calls(parameters), 2 * self.runner.threads
-        batches = (self.runner.fetch(step, calls[start : start + window]) for start in range(0, len(calls), window))
-        return add_up(partial for batch in batches for partial in batch)
+        for start in range(0, len(calls), window):
+            yield from self.runner.fetch(step, calls[start : start + window])
 
     def advance(self, step: Callable[..., tuple[U, Partial]], *parameters: Any) -> tuple["Shards[U]", list[Partial]]:
         """Run a step that gives `(state, partial)`: the states stay with the runner and the partials come here."""

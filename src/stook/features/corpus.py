@@ -1,6 +1,6 @@
 """Distinct texts, indexed in every view: what a space turns into rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +31,21 @@ class Corpus:
     def using(texts: Shards[Texts], vocabularies: Mapping[str, Vocabulary]) -> "Corpus":
         indexed = {view: vocabulary.index(texts.lazily(_view, view), known) for view, known in vocabularies.items()}
         return Corpus(texts, texts.map(_keys), indexed)
+
+    @staticmethod
+    def alone(texts: Texts, vocabularies: Mapping[str, Vocabulary]) -> "Corpus":
+        """One shard, indexed where it is: inside a step, or for a few documents."""
+        return Corpus.using(Shards.of(Runner(1), [texts]), vocabularies)
+
+    def shards(self) -> list["Corpus"]:
+        """A corpus of each shard alone."""
+        return [
+            Corpus(self.texts.only(at), self.keys.only(at), {view: each.shard(at) for view, each in self.views.items()})
+            for at in range(len(self.texts))
+        ]
+
+    def seen_in(self, views: Iterable[str]) -> "Corpus":
+        return Corpus(self.texts, self.keys, {view: self.views[view] for view in views})
 
     def __len__(self) -> int:
         return sum(self.keys.collect(len))

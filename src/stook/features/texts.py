@@ -10,6 +10,7 @@ from xxhash import xxh3_64_intdigest
 from stook.compute.packed import Packed
 from stook.compute.runner import Runner
 from stook.compute.shards import Shards, shard_bounds
+from stook.compute.spill import release
 from stook.document import Document
 from stook.features.views import Views
 
@@ -31,6 +32,9 @@ class Texts(NamedTuple):
     def with_keys(self, keys: np.ndarray) -> "Texts":
         return self.take(np.flatnonzero(np.isin(self.keys, keys)))
 
+    def size(self) -> int:
+        return len(self.keys)
+
     def size_in_bytes(self) -> int:
         return sum(len(texts.data) for texts in self.views.values())
 
@@ -43,6 +47,8 @@ def texts_of(views: Views, documents: Sequence[Document]) -> tuple[np.ndarray, T
         if any(texts):
             seed = xxh3_64_intdigest(name.encode())
             keys += np.array([xxh3_64_intdigest(text, seed) if text else NO_TEXT for text in texts], np.uint64)
+    if views.deciding and set(views.deciding) != set(views.names):
+        keys[[not any(texts) for texts in zip(*(seen[name] for name in views.deciding), strict=True)]] = NO_TEXT
     distinct, firsts = np.unique(keys, return_index=True)
     chosen = firsts[distinct != NO_TEXT].tolist()
     packed = {name: Packed.of([texts[index] for index in chosen]) for name, texts in seen.items()}
@@ -57,12 +63,14 @@ def shuffle(runner: Runner, batches: Sequence[Texts]) -> Shards[Texts]:
 
     def bucket(lowest: np.uint64, highest: np.uint64) -> Texts:
         spans = [(batch.keys.searchsorted(lowest), batch.keys.searchsorted(highest, "right")) for batch in batches]
-        return _merged([batch.between(*span) for batch, span in zip(batches, spans, strict=True)])
+        texts = runner.parked(merged([batch.between(*span) for batch, span in zip(batches, spans, strict=True)]))
+        release()
+        return texts
 
     return Shards.of(runner, (bucket(keys[start], keys[stop - 1]) for start, stop in pairwise(bounds)))
 
 
-def _merged(pieces: Sequence[Texts]) -> Texts:
+def merged(pieces: Sequence[Texts]) -> Texts:
     if len(pieces) == 1:
         return pieces[0]
     views = {name: Packed.concatenate([piece.views[name] for piece in pieces]) for name in pieces[0].views}

@@ -161,7 +161,7 @@ def _number_forms(
             passage_keys[passages - 1] = passage_keys[passages - 1] * np.uint64(0x9E3779B97F4A7C15) + key
 
     forms, form_keys = np.empty(len(starts), np.uint32), np.empty(len(starts), np.uint64)
-    spelled = np.empty(2 * len(text) + len(starts), np.uint8)
+    spelled = np.empty(3 * len(text) + len(starts), np.uint8)
     known = written = done = 0
     size = 1024
     while done < len(starts):

@@ -30,6 +30,10 @@ def field_view(field: str) -> str:
     return _FIELD + field
 
 
+def is_field_view(view: str) -> bool:
+    return view.startswith(_FIELD)
+
+
 def view_title(view: str) -> str:
     return view.removeprefix(_FIELD)
 
@@ -39,11 +43,13 @@ class Views(Struct, frozen=True):
     names: The views in use.
     broader: From ontologies: the types that each type is directly a case of.
     content_words: Whether prose keeps only its nouns, verbs and adjectives.
+    deciding: If only some views decide clusters, those: a document with no words in them is empty.
     """
 
     names: tuple[str, ...]
     broader: dict[str, list[str]] = {}
     content_words: bool = False
+    deciding: tuple[str, ...] = ()
 
     def texts(self, view: str, documents: Sequence[Document]) -> list[bytes]:
         """What each document says in one view: nothing if it has no words there."""
@@ -89,6 +95,14 @@ def prose_of(document: Document) -> str:
         parts += [text for operation in document.operations for text in (operation.name, operation.description)]
         return "\n".join([parts[0], *dict.fromkeys(filter(None, parts))])
     return ""
+
+
+def display_text(document: Document) -> str:
+    """What to show a reader of a document."""
+    if document.kind == "matrix":
+        return ", ".join(line.partition("\t")[0] for line in document.fields["terms"].splitlines())
+    parts = document.fields.values() if document.kind == "text" else prose_of(document).split("\n")
+    return "\n".join(dict.fromkeys(filter(None, parts)))
 
 
 def typed_parameters(document: Document) -> Iterator[tuple[str, str]]:

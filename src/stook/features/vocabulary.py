@@ -1,7 +1,7 @@
 """From forms to words to terms. A word is a form without its case; a term is the stem of a word that carries meaning."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -94,6 +94,12 @@ class Indexed:
         terms = self.vocabulary.terms
         stems = (terms[term] if term >= 0 else self.new_stems.get(at) for at, term in enumerate(self.term_of_word.tolist()))
         return np.array([xxh3_64_intdigest(stem.encode()) if stem else 0 for stem in stems], np.uint64)
+
+    def shard(self, number: int) -> "Indexed":
+        """One shard alone. It shares what has been worked out about the words."""
+        shard = replace(self, tokens=self.tokens.only(number))
+        vars(shard).update(stem_keys=self.stem_keys, term_of_form=self.term_of_form)
+        return shard
 
     def term_counts(self, width: int) -> Shards[Sparse]:
         return self.tokens.lazily(count, self.term_of_form, width)

@@ -18,6 +18,7 @@ from stook.model.state import State
 from stook.progress import stage
 from stook.search.near_duplicates import Shingles, near_duplicates, similarity
 from stook.search.overlaps import Relation, operation_keys, overlaps
+from stook.search.postings import key_of
 
 DEFAULT_THRESHOLD = 0.8
 _LOWEST_THRESHOLD = 0.3  # below which the bands would propose most pairs
@@ -126,8 +127,9 @@ def _pairs(catalogue: Catalogue, services: dict[int, np.ndarray]) -> list[Servic
 
 
 def _text_of(document: Document) -> str:
-    if document.kind == "matrix":
-        return "\n".join(sorted(line.partition("\t")[0] for line in document.fields["terms"].split("\n")))
+    if document.kind == "matrix":  # Each term becomes one word, whatever characters it has.
+        terms = sorted(line.partition("\t")[0] for line in document.fields["terms"].splitlines())
+        return " ".join(str(key_of(term)) for term in terms)
     if document.kind == "text":
         return "\n".join(document.fields.values())
     return "\n".join([prose_of(document), *(name for _, name in typed_parameters(document))])

@@ -92,8 +92,10 @@ def request_of(query: Query, catalogue: Catalogue, features: Features, types: Ca
         raise StookError("Say what to search for: some words, --like, --input or --output.")
 
     if TEXT not in features.vocabularies and not has_services:
-        terms = [*words.split(), *([example.fields.get("terms", "").strip("\n")] if example else [])]
-        document = Document(None, {"terms": "\n".join(terms)}, kind="matrix")
+        # A matrix's terms may hold spaces, and then commas have to part them.
+        terms = {*words.split(), *(" ".join(each.split()) for each in words.split(","))} - {""}
+        lines = [*sorted(terms), *([example.fields.get("terms", "").strip("\n")] if example else [])]
+        document = Document(None, {"terms": "\n".join(filter(None, lines))}, kind="matrix")
     elif example and not words and not signature:
         document = example
     else:

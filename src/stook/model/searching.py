@@ -165,7 +165,7 @@ class _Searcher:
                 chosen = next((each for each, key in zip(operations, keys, strict=True) if key == names[query]), chosen)
             snippet, operation, matched = passages.best(places[found.row], words, asked.vectors[query], chosen)
             why = ["exact name"] * found.is_named + list(found.fit.reasons if found.fit else ())
-            why += [f"words: {', '.join(matched)}"] if matched else []
+            why += [f"has the word{'s' * (len(matched) > 1)} {', '.join(matched)}"] if matched else []
             return replace(hit, snippet=snippet, why=tuple(why or ["similar meaning"]), operation=operation)
 
         for query, spellings in enumerate(spelled_words(asked.corpus)):

@@ -9,6 +9,7 @@ import numpy as np
 from stook.compute.packed import offsets_of
 from stook.document import Document, Operation
 from stook.features.corpus import Corpus
+from stook.features.views import display_text
 from stook.search.index import word_views
 from stook.search.postings import form_keys
 
@@ -43,10 +44,9 @@ def passages_of(document: Document) -> list[Passage]:
     """A service's description and then its operations; any other document's text in pieces."""
     fields = document.fields
     if document.kind == "matrix":
-        terms = " ".join(line.partition("\t")[0] for line in fields["terms"].split("\n"))
-        return [Passage(_pieces(terms)[0], document)]
+        return [Passage(_pieces(display_text(document))[0], document)]
     if document.kind == "service":
-        about = fields.get("description") or fields.get("name", "")
+        about = fields.get("description", "")
         return [Passage(_pieces(about)[0], Document(None, fields, kind="service"))] + [
             Passage(_pieces(each.description or about)[0], Document(None, kind="service", operations=(each,)), each)
             for each in document.operations
@@ -88,7 +88,8 @@ class Passages:
         ranked = [self._passages[document][place] for place in np.argsort(-scores, kind="stable").tolist()]
         ranked = [each for each in ranked if each.operation == chosen] if chosen else ranked
         operation = next((each.operation.name for each in ranked if each.operation), None)
-        return Evidence(ranked[0].text, operation, tuple(word.spelling for word in shown[:_WORDS_SHOWN]))
+        snippet = next((each.text for each in ranked if each.text), "")
+        return Evidence(snippet, operation, tuple(word.spelling for word in shown[:_WORDS_SHOWN]))
 
 
 def _pieces(text: str) -> list[str]:

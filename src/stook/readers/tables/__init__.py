@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from stook.document import Document
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
+from stook.readers.tables.cells import BrokenRow, Row
 from stook.readers.tables.delimited import delimited_rows
 from stook.readers.tables.documents import to_documents
 from stook.readers.tables.frames import parquet_rows, read_frame, read_items
 from stook.readers.tables.json_tables import json_rows
 from stook.readers.tables.workbooks import workbook_rows
 
-__all__ = ["SUFFIXES", "read_frame", "read_items", "read_table"]
+__all__ = ["SUFFIXES", "read_frame", "read_items", "read_table", "table_rows"]
 
 _DELIMITED = frozenset({".csv", ".tsv"})
 _WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
@@ -30,12 +31,12 @@ def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iter
         UnreadableError: The file is damaged or has no text. Rows before the damage may have been yielded.
         StookError: The options name a column that the table lacks.
     """
+    return to_documents(table_rows(source, options, findings), source.name, options, findings)
+
+
+def table_rows(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Row | BrokenRow]:
     if source.suffix in _JSON:
-        rows = json_rows(source)
-    elif source.suffix in _WORKBOOKS:
-        rows = workbook_rows(source, options, findings)
-    elif source.suffix == ".parquet":
-        rows = parquet_rows(source)
-    else:
-        rows = delimited_rows(source, options, findings)
-    return to_documents(rows, source.name, options, findings)
+        return json_rows(source)
+    if source.suffix in _WORKBOOKS:
+        return workbook_rows(source, options, findings)
+    return parquet_rows(source) if source.suffix == ".parquet" else delimited_rows(source, options, findings)

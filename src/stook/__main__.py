@@ -1,0 +1,3 @@
+from stook.cli import main
+
+main()

@@ -1,0 +1,76 @@
+"""The default method: smooth unit vectors over their neighbour graph, then find the dense groups that this leaves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stook.algorithms.cluster_count import best_cut
+from stook.algorithms.kmeans import kmeans
+from stook.algorithms.linkage import cut, link
+from stook.algorithms.measures import Cosine
+from stook.compute.collection import Block, Collection
+from stook.compute.neighbours import nearest_neighbours
+from stook.compute.products import sums_by_label
+from stook.compute.rows import Sparse, as_rows, sparse_rows, unit
+from stook.compute.runner import Runner
+from stook.compute.svd import multiply_in_parallel
+
+_CANDIDATES = 20
+_MOST_LINKS = 10
+_LINKS_A_MEMBER = 0.25  # in a cluster of average size; with more, a small cluster's links must leave it
+_HUB_PENALTY = 0.5
+_SMOOTHING_ROUNDS = 6
+_FEWEST_MICRO_CLUSTERS = 100
+_MICRO_CLUSTERS_FOR_A_CHOICE = 250
+_MICRO_SAMPLE = 6000
+
+
+class GraphFit(NamedTuple):
+    labels: np.ndarray  # from 0 up
+    smoothed: np.ndarray
+
+
+def cluster_points(runner: Runner, block: Block, k: int | None, random: np.random.Generator) -> GraphFit:
+    """Cluster some unit rows. Without `k`, the graph decides how many clusters there are."""
+    size = len(block.rows)
+    if size == 1 or k == 1:
+        return GraphFit(np.zeros(size, np.intp), block.rows)
+    links = round(np.clip(_LINKS_A_MEMBER * size / (k or np.sqrt(size / 2)), 1, _MOST_LINKS))
+    graph = neighbour_graph(runner, block.rows, links)
+    points = block.rows
+    for _ in range(_SMOOTHING_ROUNDS if 2 * (k or 0) <= size else 0):
+        points = unit(multiply_in_parallel(runner, graph, points))
+    smoothed = block._replace(rows=points)
+
+    # K-means from random centres splits large clusters and lumps small ones. Ward's merges of many small ones do not.
+    wanted = max(_FEWEST_MICRO_CLUSTERS, 3 * k) if k else _MICRO_CLUSTERS_FOR_A_CHOICE
+    micro = _micro_clusters(runner, smoothed, wanted, random)
+    sizes = np.bincount(micro).astype(np.float32)
+    sums = sums_by_label(points, micro, block.weights, len(sizes))
+    merges = link(as_rows(sums / sizes[:, None]), sizes, "ward")
+    k = min(k, len(sizes)) if k else best_cut(merges, graph, micro, sums)
+    start = unit(sums_by_label(sums, cut(merges, k), np.ones(len(sizes)), k))
+    return GraphFit(kmeans(Collection.of(runner, smoothed), k, Cosine(), random, start=start).labels, points)
+
+
+def neighbour_graph(runner: Runner, points: np.ndarray, links: int) -> Sparse:
+    """Symmetric weights between each point and its nearest, which fall with rank, and a loop on each point."""
+    size = len(points)
+    indices, similarities = nearest_neighbours(runner, points, min(_CANDIDATES, 2 * links, size - 1))
+    # A bland text is near everything, and would tie unrelated subjects together (Conneau et al.'s CSLS).
+    hubness = similarities.clip(min=0).mean(axis=1)
+    ranked = np.argsort(_HUB_PENALTY * hubness[indices] - similarities, axis=1, kind="stable")[:, :links]
+    columns = np.column_stack([np.arange(size), np.take_along_axis(indices, ranked, axis=1)])
+    weights = np.tile(np.append(0.5, 1 / np.sqrt(1 + np.arange(ranked.shape[1]))), size)
+    directed = sparse_rows(weights, columns.ravel(), np.arange(size + 1) * columns.shape[1], size)
+    return as_rows(directed + directed.T)
+
+
+def _micro_clusters(runner: Runner, block: Block, wanted: int, random: np.random.Generator) -> np.ndarray:
+    if len(block.rows) <= 2 * wanted:
+        return np.arange(len(block.rows))
+    sample = Collection.of(runner, block.take(slice(max(_MICRO_SAMPLE, 8 * wanted))))
+    centres = kmeans(sample, wanted, Cosine(), random, rounds=4).scorer.centres
+    nearest = multiply_in_parallel(runner, block.rows, as_rows(unit(centres).T)).argmax(axis=1)
+    labels: np.ndarray = np.unique(nearest, return_inverse=True)[1]
+    return labels

@@ -1,0 +1,58 @@
+"""The command line. A command's module is imported only when it runs, and holds no logic of its own."""
+
+import gc
+import os
+import sys
+
+from cyclopts import App, Parameter
+
+import stook
+from stook.errors import StookError
+
+_COMMANDS = {
+    "cluster": "Find named clusters in tables, folders, crawls or service descriptions.",
+    "show": "Show the tree of clusters, one cluster, or why a document is where it is.",
+    "search": "Find documents by text, by example, or by a service's signature.",
+    "duplicates": "List exact and near duplicates.",
+    "assign": "Place new documents in the clusters, without changing the model.",
+    "update": "Add documents. Clusters last, and new subjects get new ones.",
+    "edit": "Rename, merge, split, move or undo.",
+    "evaluate": "Score the clusters, against known classes if you have them.",
+    "compare": "Run several methods at several k, and tabulate and plot their scores.",
+    "report": "Write report.html for a model.",
+    "serve": "Serve the report and a JSON API, or answer over MCP.",
+}
+
+app = App(
+    name="stook",
+    help="Named clusters from spreadsheets, crawls and API descriptions, in seconds and offline.",
+    version=stook.__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+)
+for place, (name, summary) in enumerate(_COMMANDS.items()):
+    app.command(f"stook.cli.{name}:{name}", name=name, help=summary, sort_key=place)
+
+
+def main() -> None:
+    # Stook runs its own threads and keeps BLAS serial, so BLAS need not start a pool of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and readers make millions of objects that live on. Looking through them for cycles gains nothing.
+    gc.set_threshold(500_000)
+    try:
+        app()
+    except StookError as error:
+        _fail(f"Error: {error}", 1)
+    except MemoryError:
+        _fail("Error: There is not enough memory for this input. Try a smaller -k, or fewer --threads.", 1)
+    except BrokenPipeError:  # As under `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        gc.freeze()  # Spares the interpreter a last collection on its way out.
+
+
+def _fail(message: str, status: int) -> None:
+    from stook.cli.output import warn
+
+    warn(message)
+    sys.exit(status)

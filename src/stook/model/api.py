@@ -1,0 +1,61 @@
+"""`stook.cluster`, `stook.load`, `stook.edit` and `stook.read`."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from stook import readers
+from stook.compute.runner import Runner
+from stook.document import Document
+from stook.model.build import build
+from stook.model.guiding import read_topics
+from stook.model.model import Columns, Model, listed
+from stook.model.settings import Method, Settings, Unit
+from stook.readers import Findings, ReadOptions
+
+Folders = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+load = Model.load
+edit = Model.editing
+
+
+def cluster(
+    inputs: object,
+    k: int | None = None,
+    method: Method = "auto",
+    *,
+    text: Columns = (),
+    id: str | None = None,
+    ontology: Folders = (),
+    topics: Mapping[str, str | Sequence[str]] | str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    **options: Any,
+) -> Model:
+    """Find named clusters in a path, a list of paths, a list of texts or dicts, or a data frame.
+
+    Args:
+        k: How many clusters. Without it, the data decides.
+        text: The columns that hold the text, if they should not be found from the data.
+        id: The column that holds the ids, likewise.
+        ontology: Folders of ontologies for the types of services.
+        topics: Clusters that should exist, each with a few words or examples, or a YAML or JSON file of them.
+        threads: How many cores to use. It never changes the result.
+        options: `seed`, `view`, `unit`, `content_words` and a method's own options, as on the command line.
+    """
+    settings, findings, guides = Settings.checked(k=k, method=method, **options), Findings(), read_topics(topics)
+    with Runner(threads) as runner:
+        documents = readers.read(inputs, _options(text, id, settings.unit, ontology, threads), findings)
+        return Model(build(runner, documents, findings, settings, guides), threads)
+
+
+def read(
+    inputs: object, *, text: Columns = (), id: str | None = None, unit: Unit = "service", threads: int | None = None
+) -> Iterator[Document]:
+    """The documents that `cluster` would see, as a lazy stream."""
+    return readers.read(inputs, _options(text, id, unit, (), threads), Findings())
+
+
+def _options(text: Columns, id: str | None, unit: Unit, ontology: Folders, threads: int | None) -> ReadOptions:
+    folders = [ontology] if isinstance(ontology, str | os.PathLike) else ontology
+    return ReadOptions(listed(text), id, (), unit, tuple(map(Path, folders)), threads)

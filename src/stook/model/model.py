@@ -1,0 +1,244 @@
+"""The one object that Python, the command line and the server all work through."""
+
+import html
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stook.compute.runner import Runner
+from stook.document import Document
+from stook.model.catalogue import Catalogue
+from stook.model.intake import Reading, in_batches, no_documents, take_in
+from stook.model.placing import placed
+from stook.model.results import Assigned, Assignment, Cluster, assignments_of, cluster_table, clusters_of
+from stook.model.settings import Format
+from stook.model.state import State
+from stook.model.store import REPORT, Store, Writer, table_names
+from stook.model.summary import Summary, summary_of
+from stook.model.tables import check_format, write_table
+from stook.model.tree import Group
+from stook.readers import Findings, ReadOptions, read
+
+if TYPE_CHECKING:
+    from stook.model.duplicates import Duplicates
+    from stook.model.evaluation import Evaluation, Truth
+    from stook.model.explaining import Explanation
+    from stook.model.queries import Hit, Query
+    from stook.model.updating import Update
+
+Columns = str | Sequence[str]
+ClusterName = int | str
+
+
+class Model:
+    """Named clusters, the documents in them, and the rule that places more. `stook.cluster` and `stook.load` make one.
+
+    A cluster can be named by its id or its label. Edits and updates change this object; `save` writes them.
+    """
+
+    def __init__(self, state: State, threads: int | None = None) -> None:
+        self.state = state
+        self._threads = threads
+        self._format: Format = "csv"
+        self._has_report = True
+        self._saved_as: dict[Path, str] = {}
+
+    @staticmethod
+    def load(path: str | os.PathLike[str], threads: int | None = None) -> "Model":
+        store = Store(path)
+        state, manifest = store.load()
+        model = Model(state, threads)
+        model._format, model._has_report = manifest.table_format, REPORT in manifest.outputs
+        model._saved_as[store.path.resolve()] = manifest.checksum
+        return model
+
+    @staticmethod
+    @contextmanager
+    def editing(path: str | os.PathLike[str], threads: int | None = None) -> Iterator["Model"]:
+        """Load a model, and save it at the end of the block. Other writers wait, so none overwrites another."""
+        store = Store(path)
+        with store.locked():
+            model = Model.load(path, threads)
+            loaded = model.state
+            yield model
+            if model.state is not loaded:
+                model._save(store, None, model._write_report if model._has_report else None, force=False)
+
+    @staticmethod
+    def write_report(path: str | os.PathLike[str], truth: "Truth | None" = None) -> Path:
+        """Give a saved model its report."""
+        store = Store(path)
+        with store.locked():
+            model = Model.load(path)
+            model._save(store, None, partial(model._write_report, truth=truth), force=False)
+        return store.path / REPORT
+
+    def __repr__(self) -> str:
+        return f"<stook.Model: {len(self.state.catalogue):,} documents in {len(self.state.names)} clusters>"
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.report())
+        return f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" style="width:100%;height:760px;border:0"></iframe>'
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        return clusters_of(self.state)
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        """One for each input record, in input order."""
+        return list(assignments_of(self.state))
+
+    @property
+    def tree(self) -> Group:
+        return self.state.tree
+
+    @property
+    def summary(self) -> Summary:
+        return summary_of(self.state)
+
+    def assign(self, inputs: object, *, text: Columns = (), id: str | None = None) -> list[Assignment]:
+        """Place documents without adding them. One string is a path; give texts as a list."""
+        return list(self.assigned(inputs, text=text, id=id))
+
+    def assigned(self, inputs: object, *, text: Columns = (), id: str | None = None) -> Assigned:
+        """What `assign` gives, in a form that can be written as a table without all being in memory."""
+        state, findings = self.state, Findings()
+        with Runner(self._threads) as runner:
+            intake = take_in(runner, in_batches(self._read(inputs, text, id, findings)), state.features.views)
+            if not intake.batches:
+                raise no_documents(findings)
+            catalogue = Catalogue((), 0).followed_by(intake.batches)
+            return Assigned(catalogue, Reading.of(findings), placed(runner, state, intake.texts), state.names)
+
+    def explain(self, id: str | int) -> "Explanation":
+        """Why a document is where it is."""
+        from stook.model.explaining import explain
+
+        return explain(self.state, str(id))
+
+    def evaluate(self, truth: "Truth | None" = None) -> "Evaluation":
+        """`truth` is a column, a file, a mapping from ids to classes, or a class for each row."""
+        from stook.model.evaluation import evaluate
+
+        with Runner(self._threads) as runner:
+            return evaluate(runner, self.state, truth)
+
+    def search(
+        self,
+        text: str | None = None,
+        *,
+        like: str | int | os.PathLike[str] | None = None,
+        inputs: Columns = (),
+        outputs: Columns = (),
+        top: int = 10,
+    ) -> list["Hit"]:
+        """The best matches for some words, for a document (an id or a file), or for a service's signature."""
+        from stook.model.queries import Query
+
+        example = None if like is None else str(like)
+        return self.search_many([Query(text=text or "", like=example, inputs=listed(inputs), outputs=listed(outputs))], top)[0]
+
+    def search_many(self, queries: Sequence["Query | str"], top: int = 10) -> list[list["Hit"]]:
+        from stook.model.queries import Query
+        from stook.model.searching import search
+
+        return search(self.state, [Query(text=each) if isinstance(each, str) else each for each in queries], top)
+
+    def duplicates(self, threshold: float | None = None) -> "Duplicates":
+        from stook.model.duplicates import find
+
+        return find(self.state, threshold)
+
+    def report(self, truth: "Truth | None" = None) -> str:
+        """The report, as one self-contained page. With a truth, as for `evaluate`, it has a confusion matrix."""
+        from stook.model.reporting import page
+
+        if truth is None:
+            return page(self.state)
+        from stook.model.evaluation import classes_of
+
+        return page(self.state, truth=dict(zip((each.id for each in self.assignments), classes_of(self.state, truth), strict=True)))
+
+    def update(self, inputs: object, *, text: Columns = (), id: str | None = None) -> "Update":
+        """Add documents. One whose own id is already here replaces that row, or is skipped if it has not changed."""
+        from stook.model.updating import update
+
+        findings = Findings()
+        with Runner(self._threads) as runner:
+            self.state, outcome = update(runner, self.state, self._read(inputs, text, id, findings), findings)
+        return outcome
+
+    def rename(self, cluster: ClusterName, label: str) -> None:
+        from stook.model.editing import rename
+
+        self.state = rename(self.state, self.state.cluster_named(cluster), label)
+
+    def merge(self, *clusters: ClusterName, label: str | None = None) -> None:
+        """The first cluster takes in the others."""
+        from stook.model.editing import merge
+
+        with Runner(self._threads) as runner:
+            self.state = merge(runner, self.state, [self.state.cluster_named(each) for each in clusters], label)
+
+    def split(self, cluster: ClusterName, parts: int = 2) -> list[int]:
+        """Divide a cluster, and give the ids of its parts."""
+        from stook.model.editing import split
+
+        with Runner(self._threads) as runner:
+            self.state = split(runner, self.state, self.state.cluster_named(cluster), parts)
+        return list(range(self.state.next_id - parts, self.state.next_id))
+
+    def move(self, documents: str | int | Sequence[str | int], cluster: ClusterName) -> None:
+        """Put documents in a cluster by id. Every copy of their texts goes too, now and later."""
+        from stook.model.editing import move
+
+        ids = [documents] if isinstance(documents, str | int) else documents
+        self.state = move(self.state, [str(each) for each in ids], self.state.cluster_named(cluster))
+
+    def undo(self) -> str:
+        """Take back the latest edit or update, and say what it was."""
+        from stook.model.editing import undo
+
+        changes, self.state = self.state.changes, undo(self.state)
+        return changes[-1].description
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: Format | None = None,
+        report: bool | None = None,
+        force: bool = False,
+    ) -> None:
+        """Write the tables, the report and the model. `format` and `report` default to what they last were."""
+        wants_report = self._has_report if report is None else report
+        self._save(Store(path), format, self._write_report if wants_report else None, force=force)
+
+    def _save(self, store: Store, format: Format | None, report: Writer | None, *, force: bool) -> None:
+        state, format = self.state, format or self._format
+        check_format(format)
+        tables = assignments_of(state).table(), cluster_table(state)
+        outputs: dict[str, Writer] = {
+            name: partial(write_table, table, format) for name, table in zip(table_names(format), tables, strict=True)
+        }
+        if report:
+            outputs[REPORT] = report
+        where = store.path.resolve()
+        manifest = store.save(state, outputs, format, force=force, parent=self._saved_as.get(where))
+        self._format, self._has_report, self._saved_as[where] = format, bool(report), manifest.checksum
+
+    def _write_report(self, path: Path, truth: "Truth | None" = None) -> None:
+        path.write_bytes(self.report(truth).encode())
+
+    def _read(self, inputs: object, text: Columns, id: str | None, findings: Findings) -> Iterator[Document]:
+        state = self.state
+        options = ReadOptions(listed(text), id, state.reading.text_columns, state.settings.unit, (), self._threads)
+        return read(inputs, options, findings)
+
+
+def listed(names: Columns) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

@@ -1,0 +1,16 @@
+"""Results as the dicts and lists that JSON holds."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, Struct):
+        value = asdict(value)
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    return [plain(each) for each in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,139 @@
+"""A model's results, as rows for Python and as the tables in its folder."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from stook.features.texts import NO_TEXT
+from stook.model.catalogue import Batch, Catalogue, Record
+from stook.model.intake import Reading
+from stook.model.rule import NO_CLUSTER
+from stook.model.state import Naming, Placed, State
+from stook.model.summary import Tally, tally
+from stook.model.tables import Table
+
+Status = Literal["ok", "empty", "unreadable"]
+_OWN_COLUMNS: dict[str, type] = {"id": str, "cluster": int, "label": str, "confidence": float, "status": str}
+_REASON = "reason"
+
+
+class Assignment(NamedTuple):
+    """Where one input record went. Only an `ok` one has a cluster, and only an `unreadable` one a reason."""
+
+    id: str
+    cluster: int | None
+    label: str
+    confidence: float | None
+    status: Status
+    reason: str
+
+
+class Cluster(NamedTuple):
+    """`groups` are the labels of the groups that hold it, widest first. `examples` are its most typical documents' ids."""
+
+    id: int
+    label: str
+    size: int
+    keywords: tuple[str, ...]
+    groups: tuple[str, ...]
+    examples: tuple[str, ...]
+    stability: float | None
+
+
+@dataclass(frozen=True)
+class Assigned:
+    """Some records, and where their texts are placed."""
+
+    catalogue: Catalogue
+    reading: Reading
+    placed: Placed
+    names: Mapping[int, Naming]
+
+    def __iter__(self) -> Iterator[Assignment]:
+        for start, batch in self.catalogue.each_batch():
+            yield from map(Assignment, *self._cells(start, batch, batch.records()))
+
+    def tally(self) -> Tally:
+        return tally(self.catalogue, self.reading)
+
+    def sizes(self) -> list[tuple[int, int]]:
+        """The clusters that have any of the rows, and how many, the most first."""
+        rows = np.bincount(self.placed.at(self.catalogue.keys).clusters)
+        return [(each, int(rows[each])) for each in np.argsort(-rows, kind="stable").tolist() if each and rows[each]]
+
+    def table(self) -> Table:
+        """Stook's columns, then the user's, and last the reasons if any record was unreadable."""
+        theirs = [name for name in self.catalogue.columns if not (name == "id" and name in self.reading.id_columns)]
+        last = [_REASON] if any(len(batch.unreadable) for batch in self.catalogue.batches) else []
+        header = [*_apart_from({*_OWN_COLUMNS, *last}, theirs), *last]
+
+        def chunks() -> Iterator[list[list[Any]]]:
+            for start, batch in self.catalogue.each_batch():
+                records = batch.records()
+                *own, reasons = self._cells(start, batch, records)
+                cells = [[record.columns.get(name, "") for record in records] for name in theirs]
+                yield [*own, *cells, *[reasons] * len(last)]
+
+        return Table({**_OWN_COLUMNS, **dict.fromkeys(header, str)}, len(self.catalogue), chunks)
+
+    def _cells(self, start: int, batch: Batch, records: list[Record]) -> list[list[Any]]:
+        here = self.placed.at(batch.keys)
+        labels = {NO_CLUSTER: "", **{cluster: naming.label for cluster, naming in self.names.items()}}
+        clusters, confidences = here.clusters.tolist(), here.confidences.astype(float).round(3).tolist()
+        names, statuses, reasons = [labels[cluster] for cluster in clusters], ["ok"] * len(batch), [""] * len(batch)
+        for at in np.flatnonzero(batch.keys == NO_TEXT).tolist():
+            clusters[at] = confidences[at] = None
+            statuses[at], reasons[at] = "empty" if records[at].problem is None else "unreadable", records[at].problem or ""
+        ids = [record.id or self.catalogue.name_of(row) for row, record in enumerate(records, start)]
+        return [ids, clusters, names, confidences, statuses, reasons]
+
+
+def assignments_of(state: State) -> Assigned:
+    return Assigned(state.catalogue, state.reading, state.placed, state.names)
+
+
+def clusters_of(state: State) -> list[Cluster]:
+    paths = state.tree.paths()
+    return [
+        Cluster(
+            cluster,
+            naming.label,
+            state.sizes[cluster],
+            naming.keywords,
+            paths[cluster],
+            tuple(str(document.id) for document in state.examples(cluster)),
+            naming.stability,
+        )
+        for cluster, naming in sorted(state.names.items())
+    ]
+
+
+def cluster_table(state: State) -> Table:
+    clusters = clusters_of(state)
+    total = max(1, sum(each.size for each in clusters))
+    columns: dict[str, tuple[type, list[Any]]] = {
+        "cluster": (int, [each.id for each in clusters]),
+        "label": (str, [each.label for each in clusters]),
+        "size": (int, [each.size for each in clusters]),
+        "share": (float, [round(each.size / total, 4) for each in clusters]),
+        "group": (str, [" > ".join(each.groups) for each in clusters]),
+        "keywords": (str, [", ".join(each.keywords) for each in clusters]),
+        "examples": (str, [", ".join(each.examples) for each in clusters]),
+    }
+    if any(each.stability is not None for each in clusters):
+        columns["stability"] = float, [each.stability and round(each.stability, 3) for each in clusters]
+    kinds, cells = {name: kind for name, (kind, _) in columns.items()}, [cells for _, cells in columns.values()]
+    return Table(kinds, len(clusters), lambda: iter([cells]))
+
+
+def _apart_from(reserved: set[str], names: list[str]) -> Iterator[str]:
+    """The user's column names, with `input_` before any that Stook uses, in whatever case."""
+    taken = {*reserved, *map(str.casefold, names)}
+    for name in names:
+        if name.casefold() in reserved:
+            while name.casefold() in taken:
+                name = f"input_{name}"
+            taken.add(name.casefold())
+        yield name

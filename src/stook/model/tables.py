@@ -1,0 +1,102 @@
+"""Writing a table in each format, so that text stays text in whatever opens it."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, cast, get_args
+
+import msgspec
+
+from stook.errors import StookError, import_extra
+from stook.model.settings import Format
+
+# A spreadsheet runs a cell that starts like this as a formula, unless it is a number.
+_FORMULA_STARTS = frozenset("=+-@\t\r")
+_NUMBER = re.compile(r"[-+]?(\d[\d,.]*|\.\d+)([eE][-+]?\d+)?%?")
+_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CELL = 1_048_576, 16_384, 32_767
+
+
+class Table(NamedTuple):
+    """`chunks` gives the cells some rows at a time, as a list for each column. A missing number is None."""
+
+    columns: dict[str, type]
+    length: int
+    chunks: Callable[[], Iterator[list[list[Any]]]]
+
+
+def format_of(path: Path) -> Format:
+    if (suffix := path.suffix.lower().removeprefix(".")) not in get_args(Format):
+        raise StookError(f"Cannot tell which format {path} should have. End it in .csv, .xlsx, .jsonl or .parquet.")
+    return cast(Format, suffix)
+
+
+def check_format(format: Format) -> None:
+    """Fail before the work and not after it."""
+    if format not in get_args(Format):
+        raise StookError(f"There is no format {format!r}. Choose one of: {', '.join(get_args(Format))}.")
+    if format == "parquet":
+        import_extra("pyarrow", "parquet", "Writing Parquet")
+
+
+def write_table(table: Table, format: Format, path: Path) -> None:
+    check_format(format)
+    {"csv": _write_csv, "xlsx": _write_excel, "jsonl": _write_json_lines, "parquet": _write_parquet}[format](table, path)
+
+
+def _write_csv(table: Table, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(_inert(list(table.columns)))
+        for chunk in table.chunks():
+            safe = [_inert(cells) if kind is str else cells for cells, kind in zip(chunk, table.columns.values(), strict=True)]
+            writer.writerows(zip(*safe, strict=True))
+
+
+def _inert(cells: list[str]) -> list[str]:
+    return ["'" + cell if cell[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell) else cell for cell in cells]
+
+
+def _write_json_lines(table: Table, path: Path) -> None:
+    encoder = msgspec.json.Encoder()
+    with path.open("wb") as file:
+        for chunk in table.chunks():
+            file.write(encoder.encode_lines([dict(zip(table.columns, row, strict=True)) for row in zip(*chunk, strict=True)]))
+
+
+def _write_parquet(table: Table, path: Path) -> None:
+    import pyarrow
+    from pyarrow import parquet
+
+    types = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
+    schema = pyarrow.schema([(name, types[kind]) for name, kind in table.columns.items()])
+    with path.open("wb") as file, parquet.ParquetWriter(file, schema) as writer:
+        for chunk in table.chunks():
+            writer.write_table(pyarrow.table(chunk, schema=schema))
+
+
+def _write_excel(table: Table, path: Path) -> None:
+    """A text that is too long for a cell runs on in further columns, and rows that are too many on further sheets."""
+    from xlsxwriter import Workbook
+
+    longest = [1] * len(table.columns)
+    for chunk in table.chunks():
+        longest = [max(most, *(len(str(cell)) for cell in cells)) for most, cells in zip(longest, chunk, strict=True)]
+    pieces = [(column, start) for column, most in enumerate(longest) for start in range(0, most, _EXCEL_CELL)]
+    if len(pieces) > _EXCEL_COLUMNS:
+        raise StookError(f"Excel holds at most {_EXCEL_COLUMNS:,} columns. Choose another format.")
+    names = list(table.columns)
+    header = [names[column] + f" ({start // _EXCEL_CELL + 1})" * bool(start) for column, start in pieces]
+    rows = (row for chunk in table.chunks() for row in zip(*chunk, strict=True))
+    with path.open("wb") as file, Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+        for first in range(0, max(table.length, 1), _EXCEL_ROWS - 1):
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for place, name in enumerate(header):
+                sheet.write_string(0, place, name)
+            for number, row in zip(range(1, min(_EXCEL_ROWS, table.length - first + 1)), rows, strict=False):
+                for place, (column, start) in enumerate(pieces):
+                    if not isinstance(cell := row[column], str | None):
+                        sheet.write_number(number, place, cell)
+                    elif cell and len(cell) > start:
+                        sheet.write_string(number, place, cell[start : start + _EXCEL_CELL])

@@ -1,0 +1,1 @@
+"""Plain data to one self-contained page, and to plots."""
