@@ -41,9 +41,14 @@ def assign(
         if json:
             print_json(list(assigned))
         else:
-            print_table(["id", "cluster", "confidence", "label"], ([a.id, a.cluster, a.confidence, a.label or a.status] for a in assigned))
+            print_table(
+                ["id", "cluster", "confidence", "label"],
+                ([a.id, a.cluster, a.confidence, a.label or a.status] for a in assigned),
+            )
         return
-    sizes = [{"cluster": cluster, "rows": rows, "label": assigned.names[cluster].label} for cluster, rows in assigned.sizes()]
+    sizes = [
+        {"cluster": cluster, "rows": rows, "label": assigned.names[cluster].label} for cluster, rows in assigned.sizes()
+    ]
     if json:
         print_json({"input": tally, "clusters": sizes, "files": [str(out)]})
         return

@@ -57,7 +57,14 @@ def cluster(
     summary, clusters = model.summary, model.clusters
     print_notes(summary.input)
     if json:
-        print_json({**summary._asdict(), "clusters": clusters, "tree": model.tree, "files": [str(out / each) for each in names]})
+        print_json(
+            {
+                **summary._asdict(),
+                "clusters": clusters,
+                "tree": model.tree,
+                "files": [str(out / each) for each in names],
+            }
+        )
         return
     print_tally(summary.input)
     say(f"Found {counted(len(clusters), 'cluster')} in {time.perf_counter() - started:.1f} s.\n")

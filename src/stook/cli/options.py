@@ -13,7 +13,9 @@ Folder = Annotated[Path, Parameter(name="OUT", help="The folder that `stook clus
 Inputs = Annotated[list[Path], Parameter(name="INPUT", help="Files, folders or archives.")]
 Flag = Annotated[bool, Parameter(show_default=False)]
 Json = Annotated[Flag, Parameter(help="Print JSON.")]
-Text = Annotated[tuple[str, ...], Parameter(help="A column that holds the text. Repeat it for several.", show_default=False)]
+Text = Annotated[
+    tuple[str, ...], Parameter(help="A column that holds the text. Repeat it for several.", show_default=False)
+]
 Id = Annotated[str | None, Parameter(help="The column that holds the ids.")]
 Threads = Annotated[
     int | None, Parameter(help="How many cores to use. It never changes a result.", validator=validators.Number(gte=1))

@@ -38,7 +38,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     is_numeric = [any(isinstance(row[at], int | float) for row in body) for at in range(len(header))]
     for row in cells:
         gaps = (" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True))
-        *first, last = (gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, is_numeric, strict=True))
+        *first, last = (
+            gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, is_numeric, strict=True)
+        )
         start = "".join(f"{cell}  " for cell in first)
         say(start + clipped(last.rstrip(), max(30, terminal_width() - width_of(start))))
 

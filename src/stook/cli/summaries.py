@@ -18,7 +18,11 @@ def print_tally(tally: "Tally") -> None:
     parts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
     say(f"Read {counted(tally.records, 'record')}" + (f": {parts}." if tally.records > tally.clustered else "."))
     if tally.text_columns:
-        say(one_line(f"Text from: {', '.join(tally.text_columns)}. Ids from: {', '.join(tally.id_columns) or 'row numbers'}."))
+        say(
+            one_line(
+                f"Text from: {', '.join(tally.text_columns)}. Ids from: {', '.join(tally.id_columns) or 'row numbers'}."
+            )
+        )
     if tally.skipped:
         say("Not documents: " + ", ".join(f"{sort} ({count:,})" for sort, count in tally.skipped.items()) + ".")
 

@@ -182,5 +182,8 @@ def _day(year: str, month: str, day: str) -> int:
     with suppress(ValueError):
         # Exports write 0001-01-01 or 9999-12-31 for "never".
         if 1500 <= century + int(year) < 2200:
-            return date(century + int(year), _MONTH_NUMBERS.get(month.lower()) or int(month), int(day)).toordinal() - _EPOCH
+            return (
+                date(century + int(year), _MONTH_NUMBERS.get(month.lower()) or int(month), int(day)).toordinal()
+                - _EPOCH
+            )
     return NO_DAY

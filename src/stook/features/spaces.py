@@ -98,7 +98,9 @@ Space = TermSpace | LatentSpace
 
 def mean_direction(vectors: np.ndarray) -> np.ndarray:
     """What the vectors have in common. It stops a little short, so that even a lone one keeps a direction."""
-    mean: np.ndarray = (unit(vectors).sum(axis=0, dtype=np.float64) / (vectors.any(axis=1).sum() + 1)).astype(np.float32)
+    mean: np.ndarray = (unit(vectors).sum(axis=0, dtype=np.float64) / (vectors.any(axis=1).sum() + 1)).astype(
+        np.float32
+    )
     return mean
 
 

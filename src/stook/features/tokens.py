@@ -105,7 +105,11 @@ def _scan(
             while at < end:
                 following, width = _character_at(text, at, classes)
                 if following != MARK:
-                    if following < LOWER or kind == UNSPACED or (max(kind, following) >= KATAKANA and following != kind):
+                    if (
+                        following < LOWER
+                        or kind == UNSPACED
+                        or (max(kind, following) >= KATAKANA and following != kind)
+                    ):
                         break
                     if following == UPPER:
                         if previous == LOWER and parts < LONGEST_WORD:  # taxCalculator

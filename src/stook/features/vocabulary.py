@@ -92,7 +92,9 @@ class Indexed:
     def stem_keys(self) -> np.ndarray:
         """A hash of each word's stem, in the vocabulary or not, which any batch of texts gives alike. 0 for none."""
         terms = self.vocabulary.terms
-        stems = (terms[term] if term >= 0 else self.new_stems.get(at) for at, term in enumerate(self.term_of_word.tolist()))
+        stems = (
+            terms[term] if term >= 0 else self.new_stems.get(at) for at, term in enumerate(self.term_of_word.tolist())
+        )
         return np.array([xxh3_64_intdigest(stem.encode()) if stem else 0 for stem in stems], np.uint64)
 
     def shard(self, number: int) -> "Indexed":
@@ -121,7 +123,9 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
         stems = np.array(words, object)
         for number, language in enumerate(found):
             own = language_of_word == number
-            stems[own] = languages.stems(stems[own].tolist(), _stemmer(language, stemmer), languages.stop_words(language))
+            stems[own] = languages.stems(
+                stems[own].tolist(), _stemmer(language, stemmer), languages.stop_words(language)
+            )
     # "TaxCalculator" counts as its parts alone; "WordPress" also as itself, if the collection writes "wordpress" too.
     kept = np.unique(word_of_form[~spelled.is_compound & (word_of_form >= 0)])
     stem_of_word = np.full(len(words), IGNORED, np.int32)

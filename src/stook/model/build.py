@@ -77,7 +77,9 @@ def build(
     if settings.k and len(names) < settings.k:
         findings.notes.append(f"k was lowered from {settings.k} to {len(names)}: too few documents differ.")
     reading = Reading.of(findings)
-    return State(reading, catalogue, tuple(segments), rule, names, tree, settings, features, fit.merges, (), len(names) + 1)
+    return State(
+        reading, catalogue, tuple(segments), rule, names, tree, settings, features, fit.merges, (), len(names) + 1
+    )
 
 
 def _read(

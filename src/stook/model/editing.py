@@ -96,7 +96,9 @@ def move(state: State, documents: Sequence[str], cluster: int) -> State:
     targets = np.full(len(keys), state.rule.components_of(cluster)[0], np.int32)
     segments = relocated(state.segments, keys, Placement(targets, origins, np.ones(len(keys), np.float32)))
     moved = repr(documents[0]) if len(documents) == 1 else f"{len(documents)} documents"
-    return state.changed(f"moved {moved} to {cluster}", rule=state.rule.with_pins(keys, targets), segments=tuple(segments))
+    return state.changed(
+        f"moved {moved} to {cluster}", rule=state.rule.with_pins(keys, targets), segments=tuple(segments)
+    )
 
 
 def undo(state: State) -> State:
@@ -126,7 +128,9 @@ def _checked(state: State, label: str, own: Sequence[int]) -> str:
         raise StookError(f"A label needs 1 to {_LONGEST_LABEL} characters.")
     for cluster, naming in state.names.items():
         if cluster not in own and naming.label.casefold() == label.casefold():
-            raise StookError(f"Cluster {cluster} is already called {naming.label!r}. Merge them, or choose another label.")
+            raise StookError(
+                f"Cluster {cluster} is already called {naming.label!r}. Merge them, or choose another label."
+            )
     return label
 
 

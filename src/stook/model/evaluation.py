@@ -71,7 +71,9 @@ def evaluate(runner: Runner, state: State, truth: Truth | None) -> Evaluation:
     scores, scored, clusters, notes = {}, 0, [], []
     if truth is not None:
         placed = state.placed.at(state.catalogue.keys).clusters.tolist()
-        pairs = [pair for pair in zip(classes_of(state, truth), placed, strict=True) if pair[0] and pair[1] != NO_CLUSTER]
+        pairs = [
+            pair for pair in zip(classes_of(state, truth), placed, strict=True) if pair[0] and pair[1] != NO_CLUSTER
+        ]
         if not pairs:
             raise StookError("No clustered document has a class. The truth's ids must be those in the assignments.")
         classes, found = zip(*pairs, strict=True)

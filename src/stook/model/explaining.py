@@ -74,7 +74,9 @@ def deciding_words(
         is_shown = (rows.data > 0) & (indexed.term_of_word[rows.indices] != STOP)
         if view != TYPE_NAMES or len(pulls) == 1:
             texts = np.searchsorted(rows.indptr, np.flatnonzero(is_shown), "right") - 1
-            for text, word, pull in zip(texts.tolist(), rows.indices[is_shown].tolist(), rows.data[is_shown].tolist(), strict=True):
+            for text, word, pull in zip(
+                texts.tolist(), rows.indices[is_shown].tolist(), rows.data[is_shown].tolist(), strict=True
+            ):
                 totals[text][indexed.words[word]] += pull  # type: ignore[assignment]
     return [_shares(pulls, most) for pulls in totals]
 

@@ -78,7 +78,9 @@ def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def take_in(runner: Runner, batches: Iterable[list[Document]], views: Views, findings: Findings | None = None) -> Intake:
+def take_in(
+    runner: Runner, batches: Iterable[list[Document]], views: Views, findings: Findings | None = None
+) -> Intake:
     """With `findings`, the views take on the ontologies that the readers come across."""
     intake, size = Intake([], [], views), 0
     for documents in batches:
@@ -96,4 +98,6 @@ def take_in(runner: Runner, batches: Iterable[list[Document]], views: Views, fin
 
 def no_documents(findings: Findings) -> StookError:
     skipped = ", ".join(f"{sort} ({count:,})" for sort, count in findings.skipped.items())
-    return StookError(" ".join(["The input holds no documents.", *findings.notes, *[f"Skipped: {skipped}."] * bool(skipped)]))
+    return StookError(
+        " ".join(["The input holds no documents.", *findings.notes, *[f"Skipped: {skipped}."] * bool(skipped)])
+    )

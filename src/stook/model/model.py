@@ -140,7 +140,9 @@ class Model:
         from stook.model.queries import Query
 
         example = None if like is None else str(like)
-        return self.search_many([Query(text=text or "", like=example, inputs=listed(inputs), outputs=listed(outputs))], top)[0]
+        return self.search_many(
+            [Query(text=text or "", like=example, inputs=listed(inputs), outputs=listed(outputs))], top
+        )[0]
 
     def search_many(self, queries: Sequence["Query | str"], top: int = 10) -> list[list["Hit"]]:
         from stook.model.queries import Query
@@ -161,7 +163,10 @@ class Model:
             return page(self.state)
         from stook.model.evaluation import classes_of
 
-        return page(self.state, truth=dict(zip((each.id for each in self.assignments), classes_of(self.state, truth), strict=True)))
+        return page(
+            self.state,
+            truth=dict(zip((each.id for each in self.assignments), classes_of(self.state, truth), strict=True)),
+        )
 
     def update(self, inputs: object, *, text: Columns = (), id: str | None = None) -> "Update":
         """Add documents. One whose own id is already here replaces that row, or is skipped if it has not changed."""

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from stook.algorithms.discriminant import Linear, discriminant
-from stook.algorithms.graph import cluster_points
+from stook.algorithms.discriminant import Linear
 from stook.compute.collection import Block
-from stook.compute.products import sums_by_label
-from stook.compute.rows import unit
 from stook.compute.runner import Runner
 
 _FEWEST_MEMBERS = 5

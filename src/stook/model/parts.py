@@ -3,7 +3,6 @@
 import io
 import os
 import re
-
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress

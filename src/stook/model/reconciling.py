@@ -66,5 +66,7 @@ class Reconciler:
         if not name:
             return []
         keys, [key] = self._catalogue.id_keys, id_keys([name])
-        rows: list[int] = self._by_id[keys.searchsorted(key, "left", self._by_id) : keys.searchsorted(key, "right", self._by_id)].tolist()
+        rows: list[int] = self._by_id[
+            keys.searchsorted(key, "left", self._by_id) : keys.searchsorted(key, "right", self._by_id)
+        ].tolist()
         return rows

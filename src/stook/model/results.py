@@ -85,7 +85,10 @@ class Assigned:
         names, statuses, reasons = [labels[cluster] for cluster in clusters], ["ok"] * len(batch), [""] * len(batch)
         for at in np.flatnonzero(batch.keys == NO_TEXT).tolist():
             clusters[at] = confidences[at] = None
-            statuses[at], reasons[at] = "empty" if records[at].problem is None else "unreadable", records[at].problem or ""
+            statuses[at], reasons[at] = (
+                "empty" if records[at].problem is None else "unreadable",
+                records[at].problem or "",
+            )
         ids = [record.id or self.catalogue.name_of(row) for row, record in enumerate(records, start)]
         return [ids, clusters, names, confidences, statuses, reasons]
 

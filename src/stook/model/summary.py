@@ -36,7 +36,9 @@ class Summary(NamedTuple):
 
 def tally(catalogue: Catalogue, reading: Reading) -> Tally:
     clustered = int(np.count_nonzero(catalogue.keys))
-    rows = [start + at for start, batch in zip(catalogue.starts, catalogue.batches, strict=False) for at in batch.unreadable]
+    rows = [
+        start + at for start, batch in zip(catalogue.starts, catalogue.batches, strict=False) for at in batch.unreadable
+    ]
     problems = tuple(f"{each.id}: {each.problem}" for each in catalogue.documents(rows[:_PROBLEMS_SHOWN]))
     counts = len(catalogue), clustered, len(catalogue) - clustered - len(rows), len(rows)
     return Tally(*counts, reading.skipped, reading.text_columns, reading.id_columns, reading.notes, problems)

@@ -41,7 +41,9 @@ def check_format(format: Format) -> None:
 
 def write_table(table: Table, format: Format, path: Path) -> None:
     check_format(format)
-    {"csv": _write_csv, "xlsx": _write_excel, "jsonl": _write_json_lines, "parquet": _write_parquet}[format](table, path)
+    {"csv": _write_csv, "xlsx": _write_excel, "jsonl": _write_json_lines, "parquet": _write_parquet}[format](
+        table, path
+    )
 
 
 def _write_csv(table: Table, path: Path) -> None:
@@ -49,7 +51,10 @@ def _write_csv(table: Table, path: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(_inert(list(table.columns)))
         for chunk in table.chunks():
-            safe = [_inert(cells) if kind is str else cells for cells, kind in zip(chunk, table.columns.values(), strict=True)]
+            safe = [
+                _inert(cells) if kind is str else cells
+                for cells, kind in zip(chunk, table.columns.values(), strict=True)
+            ]
             writer.writerows(zip(*safe, strict=True))
 
 
@@ -61,7 +66,9 @@ def _write_json_lines(table: Table, path: Path) -> None:
     encoder = msgspec.json.Encoder()
     with path.open("wb") as file:
         for chunk in table.chunks():
-            file.write(encoder.encode_lines([dict(zip(table.columns, row, strict=True)) for row in zip(*chunk, strict=True)]))
+            file.write(
+                encoder.encode_lines([dict(zip(table.columns, row, strict=True)) for row in zip(*chunk, strict=True)])
+            )
 
 
 def _write_parquet(table: Table, path: Path) -> None:

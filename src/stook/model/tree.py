@@ -68,6 +68,8 @@ def tree_of(merges: np.ndarray, ids: Sequence[int]) -> Group:
         while len(nodes) < wanted:  # The latest merge is the loosest, so it is the first to be undone.
             nodes = sorted(nodes[:-1] + pairs[nodes[-1] - len(ids)])
         children = [group(each) if each >= len(ids) else ids[each] for each in nodes]
-        return Group("", tuple(sorted(children, key=lambda each: min(each.clusters()) if isinstance(each, Group) else each)))
+        return Group(
+            "", tuple(sorted(children, key=lambda each: min(each.clusters()) if isinstance(each, Group) else each))
+        )
 
     return group(len(leaves) - 1)

@@ -137,4 +137,8 @@ def _shifts(before: State, after: State, keys: np.ndarray) -> tuple[list[Shift],
 
     shifts.sort(key=lambda shift: -abs(surprise(shift)))
     new = [shift for shift in shifts if shift.cluster not in before.names]
-    return new, [each for each in shifts if surprise(each) > _SURPRISE], [each for each in shifts if surprise(each) < -_SURPRISE]
+    return (
+        new,
+        [each for each in shifts if surprise(each) > _SURPRISE],
+        [each for each in shifts if surprise(each) < -_SURPRISE],
+    )
