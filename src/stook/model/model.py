@@ -155,18 +155,19 @@ class Model:
 
         return find(self.state, threshold)
 
-    def report(self, truth: "Truth | None" = None) -> str:
-        """The report, as one self-contained page. With a truth, as for `evaluate`, it has a confusion matrix."""
+    def report(self, truth: "Truth | None" = None, *, live: bool = False) -> str:
+        """The report, as one self-contained page. With a truth, as for `evaluate`, it has a confusion matrix.
+
+        A `live` page searches and edits through the server that sends it.
+        """
         from stook.model.reporting import page
 
-        if truth is None:
-            return page(self.state)
-        from stook.model.evaluation import classes_of
+        classes = None
+        if truth is not None:
+            from stook.model.evaluation import classes_of
 
-        return page(
-            self.state,
-            truth=dict(zip((each.id for each in self.assignments), classes_of(self.state, truth), strict=True)),
-        )
+            classes = dict(zip((each.id for each in self.assignments), classes_of(self.state, truth), strict=True))
+        return page(self.state, live, classes, self._threads)
 
     def update(self, inputs: object, *, text: Columns = (), id: str | None = None) -> "Update":
         """Add documents. One whose own id is already here replaces that row, or is skipped if it has not changed."""
