@@ -16,7 +16,7 @@ ROWS = {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("model")
-    stook.cluster([stook.Document(name, {"text": text}) for name, text in ROWS.items()], 2).save(path, report=False)
+    stook.cluster([{"id": name, "text": text} for name, text in ROWS.items()], 2).save(path, report=False)
     return path
 
 
@@ -45,6 +45,13 @@ def test_a_file_of_queries_gets_a_line_each(run, folder, tmp_path):
         (4, []),
     ]
     assert list(lines[0]["hits"][0]) == ["id", "score"]
+
+
+def test_an_example_is_an_id_before_it_is_a_file(run, folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, best in {"a": "b", "note.txt": "d"}.items():
+        (tmp_path / name).write_text("A forgotten password")
+        assert json.loads(run("search", folder, "--like", name, "--json"))["hits"][0]["id"] == best
 
 
 def test_duplicates_are_listed(run, folder):

@@ -31,9 +31,7 @@ def duplicates(
         top: How many groups, and how many pairs of services, to show. --json always lists them all.
     """
     with watching():
-        from stook.model.duplicates import find
-
-        found = find(stook.load(folder).state, threshold, threads)
+        found = stook.load(folder, threads).duplicates(threshold)
     if json:
         print_json(found)
         return

@@ -39,11 +39,12 @@ def search(
     if queries and (text or like is not None or input or output):
         raise StookError("Give one query or --queries, but not both.")
     with watching():
-        from stook.model import searching
-        from stook.model.queries import Query, read_queries
+        from stook.model.queries import Query, id_or_file, read_queries
 
-        asked = read_queries(queries) if queries else [Query(" ".join(text) if text else None, like, input, output)]
-        answers = searching.search(stook.load(folder).state, asked, top, explain=not (queries and json))
+        model = stook.load(folder)
+        example = None if like is None else id_or_file(like, model.state.catalogue)
+        asked = read_queries(queries) if queries else [Query(" ".join(text) if text else None, example, input, output)]
+        answers = model.search_many(asked, top, explain=not (queries and json))
     for query, hits in zip(asked, answers, strict=True):
         if json and queries:
             print_json({"query": query.id, "hits": [{"id": hit.id, "score": hit.score} for hit in hits]})

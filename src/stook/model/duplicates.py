@@ -64,7 +64,8 @@ def find(state: State, threshold: float | None = None, threads: int | None = Non
     is_first = np.zeros(len(catalogue), bool)
     is_first[firsts] = True
 
-    parts, services = [], {}
+    parts: list[Shingles] = []
+    services: dict[int, np.ndarray] = {}
     with stage("Reading texts", len(catalogue)) as advance:
         for start, batch in catalogue.each_batch():
             documents = batch.documents()

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from stook.model.duplicates import Duplicates
     from stook.model.evaluation import Evaluation, Truth
     from stook.model.explaining import Explanation
-    from stook.model.queries import Hit, Query
+    from stook.model.queries import Query
+    from stook.model.searching import Hit
     from stook.model.updating import Update
 
 Columns = str | Sequence[str]
@@ -136,24 +137,29 @@ class Model:
         outputs: Columns = (),
         top: int = 10,
     ) -> list["Hit"]:
-        """The best matches for some words, for a document (an id or a file), or for a service's signature."""
+        """The best matches for some words, for an example, or for a service's signature.
+
+        `like` is a document's id, or a file if it is a `Path`. A string is never read as a path.
+        """
         from stook.model.queries import Query
 
-        example = None if like is None else str(like)
-        return self.search_many(
-            [Query(text=text or "", like=example, inputs=listed(inputs), outputs=listed(outputs))], top
-        )[0]
+        return self.search_many([Query(text, like, listed(inputs), listed(outputs))], top)[0]
 
-    def search_many(self, queries: Sequence["Query | str"], top: int = 10) -> list[list["Hit"]]:
+    def search_many(
+        self, queries: Sequence["Query | str"], top: int = 10, *, explain: bool = True
+    ) -> list[list["Hit"]]:
+        """The hits of each query. Without `explain` they come sooner, with no snippet, reasons or operation."""
         from stook.model.queries import Query
         from stook.model.searching import search
 
-        return search(self.state, [Query(text=each) if isinstance(each, str) else each for each in queries], top)
+        asked = [Query(each) if isinstance(each, str) else each for each in queries]
+        return search(self.state, asked, top, explain=explain)
 
     def duplicates(self, threshold: float | None = None) -> "Duplicates":
+        """Groups of documents that share `threshold` of their wording, and services that share operations."""
         from stook.model.duplicates import find
 
-        return find(self.state, threshold)
+        return find(self.state, threshold, self._threads)
 
     def report(self, truth: "Truth | None" = None, *, live: bool = False) -> str:
         """The report, as one self-contained page. With a truth, as for `evaluate`, it has a confusion matrix.

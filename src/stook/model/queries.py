@@ -26,20 +26,19 @@ class Query(Struct, frozen=True):
     """Any mix of words, an example and a signature.
 
     Attributes:
-        like: An example: the id of a document or, failing that, the path of a file.
+        like: An example: a document's id, or a file if it is a `Path`. A string is never read as a path, so a server
+            can pass on what its clients send.
         inputs: Types that a service should take, by name or IRI.
         outputs: Types that it should give.
         id: The caller's own name for the query.
-        like_id: An example that can only be an id. A server uses this, so that its clients cannot have files read.
     """
 
     text: str | None = None
-    like: str | os.PathLike[str] | None = None
+    like: str | int | os.PathLike[str] | None = None
     inputs: Sequence[str] = ()
     outputs: Sequence[str] = ()
     id: str | int | None = None
     title: str | None = None
-    like_id: str | None = None
 
 
 class Request(NamedTuple):
@@ -73,16 +72,26 @@ def read_queries(path: Path) -> list[Query]:
         except (msgspec.DecodeError, UnicodeError) as error:
             example = '{"id": "q1", "text": "late delivery"}'
             raise StookError(f"{path}, line {number}: {error}. Each line should be like {example}.") from error
-        name, like = number if each.id is None else each.id, None if each.like is None else str(each.like)
-        queries.append(Query(each.text, None, each.inputs or (), each.outputs or (), name, each.title, like))
+        name = number if each.id is None else each.id
+        queries.append(Query(each.text, each.like, each.inputs or (), each.outputs or (), name, each.title))
         if queries[-1] == Query(id=name):
             raise StookError(f"{path}, line {number}: a query needs `text`, `title`, `like`, `inputs` or `outputs`.")
     return queries
 
 
+def id_or_file(name: str, catalogue: Catalogue) -> str | Path:
+    """What `--like` means on a command line, where both are strings: an id if there is one, and else a file."""
+    try:
+        catalogue.row_named(name)
+    except StookError:
+        if os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (pathlib raises on long texts)
+            return Path(name)
+    return name
+
+
 def request_of(query: Query, catalogue: Catalogue, features: Features, types: Callable[[], Types]) -> Request:
     words = "\n".join(filter(None, [query.title, query.text]))
-    example, row = _example(query, catalogue)
+    example, row = _example(query.like, catalogue)
     has_services, signature = TYPE_NAMES in features.vocabularies, None
     if query.inputs or query.outputs:
         if not has_services:
@@ -99,7 +108,7 @@ def request_of(query: Query, catalogue: Catalogue, features: Features, types: Ca
     elif example and not words and not signature:
         document = example
     else:
-        prose = "\n".join(filter(None, [words, example and prose_of(example)]))
+        prose = "\n".join(filter(None, [words, prose_of(example) if example else ""]))
         operations = (signature,) if signature else example.operations if example else ()
         document = Document(
             None, {"description": prose}, kind="service" if operations else "text", operations=operations
@@ -114,18 +123,12 @@ def _spelled(names: Sequence[str], types: Types) -> tuple[str, ...]:
     return tuple(types.spelled(local_name(name)) for name in ([names] if isinstance(names, str) else names))
 
 
-def _example(query: Query, catalogue: Catalogue) -> tuple[Document | None, int | None]:
-    like = query.like if query.like_id is None else query.like_id
+def _example(like: str | int | os.PathLike[str] | None, catalogue: Catalogue) -> tuple[Document | None, int | None]:
     if like is None:
         return None, None
     if isinstance(like, os.PathLike):
         return _file_as_document(Path(like)), None
-    try:
-        row = catalogue.row_named(str(like))
-    except StookError:
-        if query.like_id is None and os.path.isfile(os.path.expanduser(str(like))):  # noqa: PTH111, PTH113 (pathlib raises on long texts)
-            return _file_as_document(Path(like)), None
-        raise
+    row = catalogue.row_named(str(like))
     if catalogue.keys[row] == NO_TEXT:
         raise StookError(f"The document {like!r} has no words, so nothing is like it.")
     return catalogue.documents([row])[0], row
