@@ -23,6 +23,7 @@ from stook.model.tree import Group
 from stook.readers import Findings, ReadOptions, read
 
 if TYPE_CHECKING:
+    from stook.model.browsing import Page
     from stook.model.duplicates import Duplicates
     from stook.model.evaluation import Evaluation, Truth
     from stook.model.explaining import Explanation
@@ -114,6 +115,12 @@ class Model:
                 raise no_documents(findings)
             catalogue = Catalogue((), 0).followed_by(intake.batches)
             return Assigned(catalogue, Reading.of(findings), placed(runner, state, intake.texts), state.names)
+
+    def documents(self, cluster: ClusterName | None = None, *, offset: int = 0, limit: int = 50) -> "Page":
+        """A page of one cluster's documents, the most confident first, or of all records in input order."""
+        from stook.model.browsing import page_of
+
+        return page_of(self.state, None if cluster is None else self.state.cluster_named(cluster), offset, limit)
 
     def explain(self, id: str | int) -> "Explanation":
         """Why a document is where it is."""
