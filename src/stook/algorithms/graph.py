@@ -17,7 +17,7 @@ from stook.compute.svd import multiply_in_parallel
 
 _CANDIDATES = 20
 _MOST_LINKS = 10
-_LINKS_A_MEMBER = 0.25  # in a cluster of average size; with more, a small cluster's links must leave it
+_LINKS_A_MEMBER = 0.5  # in a cluster of average size; with more, a small cluster's links must leave it
 _HUB_PENALTY = 0.5
 _SMOOTHING_ROUNDS = 6
 _FEWEST_MICRO_CLUSTERS = 100

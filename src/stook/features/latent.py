@@ -23,7 +23,9 @@ from stook.features.word_vectors import WordVectors
 
 _DIMENSIONS = 128
 _LSA_DIMENSIONS = 64
-_LSA_WEIGHT = 0.6  # against 1 for the static vectors
+# Against 1 for the static vectors, LSA weighs by the texts' length: a long text brings its own context.
+_TERMS_FOR_EQUAL_WEIGHT = 60
+_LSA_WEIGHTS = (0.45, 2.0)
 _CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
 _CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
 _MOST_TERMS = 60_000
@@ -51,7 +53,8 @@ def learn_latent_space(
             terms = TermBag.of(view, vocabulary, "sublinear", width)
             rows = stacked(terms.rows(sample).lazily(unit).values())
             axes = right_singular_vectors(runner, rows, _LSA_DIMENSIONS, random)
-            shares.append(_Share(terms, rows, axes, multiply_in_parallel(runner, rows, axes), _LSA_WEIGHT * weight))
+            trust = float(np.clip(rows.nnz / rows.shape[0] / _TERMS_FOR_EQUAL_WEIGHT, *_LSA_WEIGHTS))
+            shares.append(_Share(terms, rows, axes, multiply_in_parallel(runner, rows, axes), trust * weight))
         if not vocabulary.listed:
             pieces, table = PieceBag(view, vectors.pieces), as_rows(vectors.table)
             rows = stacked(pieces.rows(sample).values())

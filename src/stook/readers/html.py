@@ -15,6 +15,10 @@ _TINY_MAIN_CHARACTERS = 200
 
 _NEVER_SHOWN = "script, style, template, noscript, iframe, svg"
 _HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i]'
+_TEMPLATE_MARKS = ", ".join(
+    ["main, article, nav, header, footer, aside, [role]"]
+    + [f"[{name}*={word} i]" for name in ("class", "id") for word in ("nav", "menu", "header", "footer", "sidebar")]
+)
 
 _FRAME_TAG = re.compile(r"</?(?:frameset|noframes)\b[^<>]*>", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(?:script|title|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
@@ -27,7 +31,8 @@ def read_page(source: Source) -> Document:
     title = " ".join((tree.title or "").split())
     _remove_invisible(tree)
     text = _lines(tree, main_content=False)
-    main = _lines(tree, main_content=True)
+    # With no template to go by, the extractor can only guess, and drops lists of links that are the page's content.
+    main = _lines(tree, main_content=True) if tree.document.query_selector(_TEMPLATE_MARKS) else text
     fields = {
         "title": title,
         "text": text,
