@@ -1,0 +1,1 @@
+"""A saved model over HTTP or MCP."""
