@@ -48,6 +48,7 @@ class Request(NamedTuple):
     name: str
     signature: Operation | None
     own_row: int | None
+    is_example: bool
 
 
 class _Line(Struct):
@@ -116,7 +117,7 @@ def request_of(query: Query, catalogue: Catalogue, features: Features, types: Ca
     if not signature and example and has_services and len(example.operations) == 1:
         [only] = example.operations
         signature = only if only.inputs or only.outputs else None
-    return Request(document, query.title or query.text or "", signature, row)
+    return Request(document, query.title or query.text or "", signature, row, example is not None)
 
 
 def _spelled(names: Sequence[str], types: Types) -> tuple[str, ...]:

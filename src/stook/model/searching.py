@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -13,7 +12,7 @@ from stook.document import Document, Operation
 from stook.errors import StookError
 from stook.features.corpus import Corpus
 from stook.features.spaces import LatentSpace
-from stook.features.texts import Texts
+from stook.features.texts import each_text
 from stook.features.views import FUNCTIONAL, TEXT, TYPE_NAMES
 from stook.model.queries import Query, Request, request_of
 from stook.model.scorers import gives_topic_shares
@@ -34,7 +33,7 @@ _SIGNATURE_SHARE = 0.6  # of the score
 _EXACT_NAME = 1.0  # added to scores that are otherwise below 1
 
 
-class Hit(Struct, frozen=True):
+class Hit(Struct, frozen=True, gc=False):
     """A document that a query found.
 
     Attributes:
@@ -52,7 +51,7 @@ class Hit(Struct, frozen=True):
     operation: str | None = None
 
 
-class _Found(NamedTuple):
+class _Found(Struct, frozen=True, gc=False):  # Untracked, or the collector would cost more than the ranking.
     row: int
     score: float
     cluster: int
@@ -60,14 +59,21 @@ class _Found(NamedTuple):
     fit: Fit | None = None
 
 
-def search(state: State, queries: Sequence[Query], top: int = 10, *, explain: bool = True) -> list[list[Hit]]:
-    """The best documents for each query. Without `explain`, hits have no snippet, reasons or operation."""
+def search(
+    state: State, queries: Sequence[Query], top: int = 10, *, explain: bool = True, exhaustive: bool = False
+) -> list[list[Hit]]:
+    """The best documents for each query.
+
+    Args:
+        explain: Without it, hits have no snippet, reasons or operation.
+        exhaustive: Score every text even in a large collection, to see what the usual search misses.
+    """
     if top < 1:
         raise StookError(f"--top must be at least 1, not {top}.")
     # A state never changes, so its searcher can last as long as it does.
     searcher: _Searcher = vars(state).get("searcher") or vars(state).setdefault("searcher", _Searcher(state))
     batches = (queries[start : start + _BATCH] for start in range(0, len(queries), _BATCH))
-    return [hits for batch in batches for hits in searcher.answer(batch, top, explain=explain)]
+    return [hits for batch in batches for hits in searcher.answer(batch, top, explain=explain, exhaustive=exhaustive)]
 
 
 class _Searcher:
@@ -81,12 +87,12 @@ class _Searcher:
         living = [each.copies > 0 for each in state.segments]
         self._ranker = Ranker([each.index for each in state.segments], living, small)
 
-    def answer(self, queries: Sequence[Query], top: int, *, explain: bool) -> list[list[Hit]]:
+    def answer(self, queries: Sequence[Query], top: int, *, explain: bool, exhaustive: bool) -> list[list[Hit]]:
         requests = [request_of(query, self._catalogue, self._features, lambda: self._types) for query in queries]
         asked, names = self._asked(requests), name_keys([request.name for request in requests])
         named = self._named(names)
         count = max(top + 1, _SIGNATURES_CHECKED * any(request.signature for request in requests))
-        best = self._ranker.best(asked, count, dict.fromkeys(named, _EXACT_NAME))
+        best = self._ranker.best(asked, count, dict.fromkeys(named, _EXACT_NAME), exhaustive=exhaustive)
         rows = best.texts.copy()
         rows[rows >= 0] = self._catalogue.first_rows(self._keys[rows[rows >= 0]])
         clusters = self._rule.cluster_of[self._components[best.texts]]
@@ -102,23 +108,20 @@ class _Searcher:
             ]
             found.append((self._by_signature(request.signature, candidates) if request.signature else candidates)[:top])
 
-        wanted = sorted({each.row for hits in found for each in hits})
-        documents = dict(zip(wanted, self._catalogue.documents(wanted), strict=True))
-        hits = [
-            [
-                Hit(str(documents[row].id), round(score, 6), cluster, self._labels[cluster])
-                for row, score, cluster, *_ in each
-            ]
-            for each in found
-        ]
-        return list(self._explained(hits, found, documents, asked, names)) if explain and wanted else hits
+        if explain and any(found):
+            return list(self._explained(found, asked, names))
+        return [list(map(self._hit, each, self._catalogue.documents(one.row for one in each))) for each in found]
+
+    def _hit(self, found: _Found, document: Document) -> Hit:
+        return Hit(str(document.id), round(found.score, 6), found.cluster, self._labels[found.cluster])
 
     def _asked(self, requests: Sequence[Request]) -> Asked:
-        corpus = self._corpus([request.document for request in requests])
+        corpus = self._corpus(self._features.encoded([request.document for request in requests]))
+        is_example = np.array([request.is_example for request in requests])
         if not gives_topic_shares(self._rule.scorer):
-            return Asked(corpus, self._features.latent.rows(corpus).joined())
+            return Asked(corpus, self._features.latent.rows(corpus).joined(), None, is_example)
         seen = self._features.see(corpus)
-        return Asked(corpus, seen.vectors, self._rule.scorer.scores(seen.block))
+        return Asked(corpus, seen.vectors, self._rule.scorer.scores(seen.block), is_example)
 
     def _named(self, names: np.ndarray) -> set[tuple[int, int]]:
         """Pairs of a query and a text of that name. The index cannot tell a service's names from its other lines."""
@@ -139,17 +142,12 @@ class _Searcher:
             fit = self._types.best_fit(signature, document.operations)
             bonus = _EXACT_NAME * found.is_named
             score = (1 - _SIGNATURE_SHARE) * (found.score - bonus) + _SIGNATURE_SHARE * (fit.score if fit else 0)
-            fitted.append(found._replace(score=score + bonus, fit=fit if fit and fit.score else None))
+            fitted.append(replace(found, score=score + bonus, fit=fit if fit and fit.score else None))
         return sorted(fitted, key=lambda found: -found.score)
 
-    def _explained(
-        self,
-        hits: list[list[Hit]],
-        found: list[list[_Found]],
-        documents: dict[int, Document],
-        asked: Asked,
-        names: np.ndarray,
-    ) -> Iterator[list[Hit]]:
+    def _explained(self, found: list[list[_Found]], asked: Asked, names: np.ndarray) -> Iterator[list[Hit]]:
+        rows = sorted({one.row for each in found for one in each})
+        documents = dict(zip(rows, self._catalogue.documents(rows), strict=True))
         pieces = [passages_of(document) for document in documents.values()]
         has_choice = any(len(document.operations) > 1 for document in documents.values())
         corpus = self._corpus([passage.document for each in pieces for passage in each])
@@ -158,7 +156,8 @@ class _Searcher:
         keys, counts = keyed_counts(word_views(asked.corpus))
         shares = self._ranker.words.seek(keys, counts).shares
 
-        def explained(query: int, words: dict[int, Word], hit: Hit, found: _Found) -> Hit:
+        def explained(query: int, words: dict[int, Word], found: _Found) -> Hit:
+            hit = self._hit(found, documents[found.row])
             operations, chosen = documents[found.row].operations, found.fit.operation if found.fit else None
             if found.is_named:
                 keys = name_keys([each.name for each in operations])
@@ -172,7 +171,7 @@ class _Searcher:
             span = slice(*shares.indptr[query : query + 2])
             weights = zip(keys[shares.indices[span]].tolist(), shares.data[span].tolist(), strict=True)
             words = {key: Word(spellings[key], weight) for key, weight in weights}
-            yield [explained(query, words, *pair) for pair in zip(hits[query], found[query], strict=True)]
+            yield [explained(query, words, each) for each in found[query]]
 
     @cached_property
     def _types(self) -> Types:
@@ -180,10 +179,7 @@ class _Searcher:
         return Types(used, self._features.views.broader)
 
     def _corpus(self, documents: Sequence[Document]) -> Corpus:
-        """A text for each document, in their order, even for those that are empty or repeated."""
-        views = self._features.views
-        texts = {name: Packed.of(views.texts(name, documents)) for name in views.names}
-        return self._features.corpus(Texts(np.zeros(len(documents), np.uint64), texts))
+        return self._features.corpus(each_text(self._features.views, documents))
 
     def _is_small(self) -> bool:
         size = sum(len(batch.lines.data) for batch in self._catalogue.batches)

@@ -38,7 +38,7 @@ class BM25:
         users = np.sum([span[:, 1] - span[:, 0] for span in spans], axis=0)
         rarity = importance * np.log1p((self._size - users + 0.5) / (users + 0.5))
         queries, count, users = row_of_each_value(counts), counts.shape[0], users[counts.indices]
-        weights = rarity[counts.indices] * np.minimum(counts.data, 1)
+        weights = rarity[counts.indices] * np.minimum(counts.data, np.sqrt(counts.data))
         weights = weights * reciprocal(np.bincount(queries, weights, count).astype(float))[queries]
         coverage = np.bincount(queries, weights * (users > 0), count)
         return Sought(with_values(counts, weights), spans, coverage)

@@ -22,6 +22,7 @@ _MARGIN = 0.45  # how much nearer to a query than its cell's centre a text is ta
 # Weights, against 1 for the latent space.
 _WORDS = 1.2
 _WORDS_BY_LENGTH = 0.8
+_SHORT_QUERY, _MOST_STRETCH = 8, 4  # words; and how many times a longer query can raise their weight
 _PARAPHRASES = 3.8
 _LEAST_LATENT = 0.1
 _TOPICS = 0.25
@@ -29,11 +30,16 @@ _TYPES = 1.0
 
 
 class Asked(NamedTuple):
-    """Some queries: a corpus of one shard, their latent vectors, and P(z|q) under a topic model."""
+    """Some queries: a corpus of one shard, their latent vectors, and P(z|q) under a topic model.
+
+    Attributes:
+        is_example: Which of them ask for texts on the subject of a document, and not for its very words.
+    """
 
     corpus: Corpus
     vectors: np.ndarray
     factors: np.ndarray | None = None
+    is_example: np.ndarray | bool = False
 
 
 class Blend(NamedTuple):
@@ -85,7 +91,7 @@ class Ranker:
             importance, paraphrases = wording.importance(keys), self._small[0].scores(wording)
         words = self.words.seek(keys, counts, importance)
         types = self._types.seek(*keyed_counts([corpus.views[FUNCTIONAL]])) if self._types else None
-        blend = self._blend(words, types, _latin_shares(corpus), has_topics=asked.factors is not None)
+        blend = self._blend(asked, words, types)
 
         vectors = scaled(asked.vectors, blend.latent)
         topics = np.zeros((queries, 0), np.float32)
@@ -108,21 +114,24 @@ class Ranker:
             keep_best(best, scores, part, start, vectors, topics, hopes)
         return best
 
-    def _blend(self, words: Sought, types: Sought | None, latin: np.ndarray, *, has_topics: bool) -> Blend:
+    def _blend(self, asked: Asked, words: Sought, types: Sought | None) -> Blend:
         """Each signal counts for as much as it can know about the query.
 
         If the collection has all of a query's words, the asker speaks its language, and the words themselves are the
         best guide, the more so as long texts have blurred vectors. The latent space, too, knows only those words.
-        Static vectors know the others, as long as they are in the Latin script.
+        Static vectors know the others, as long as they are in the Latin script. No text has more than a small share of
+        a long query's words, so that share is stretched.
         """
         known = words.coverage**4
-        general = latin**2 * bool(self._small)
+        general = _latin_shares(asked.corpus) ** 2 if self._small else np.zeros_like(known)
+        lengths = np.where(asked.is_example, 0, np.diff(words.shares.indptr))
+        stretch = np.clip(lengths / _SHORT_QUERY, 1, _MOST_STRETCH) * (words.coverage > 0)
         weights = np.array(
             [
-                (_WORDS + _WORDS_BY_LENGTH * np.sqrt(self.words.mean_length) * known) * (words.coverage > 0),
+                (_WORDS + _WORDS_BY_LENGTH * np.sqrt(self.words.mean_length) * known) * stretch,
                 _TYPES * (types.coverage if types else np.zeros_like(known)),
                 np.maximum(known, _LEAST_LATENT * (1 - general) if self._small else 1),
-                _TOPICS * known * has_topics,
+                _TOPICS * known * (asked.factors is not None),
                 _PARAPHRASES * general,
             ]
         )

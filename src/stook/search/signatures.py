@@ -83,7 +83,7 @@ class Types:
         return max(by_name, up**rise if rise else 0, down**fall if fall else 0)
 
     def _relation(self, pair: _Pair) -> str:
-        if pair.offered == pair.wanted:
+        if _words(pair.offered) == _words(pair.wanted):
             return ""
         if pair.score < 1 and pair.wanted in self._ancestors(pair.offered):
             return f" (a kind of {pair.wanted})"
