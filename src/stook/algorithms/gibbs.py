@@ -83,8 +83,8 @@ def sweep(
     smoothed, inverses, uses, chances = padded_table(4, k)
     smoothed[:k] = totals + beta * counts.shape[0]
     layout = tokens.offsets, tokens.documents, tokens.sizes, tokens.masses
-    settings = k, np.float32(alpha), np.float32(beta), seed ^ tokens.key
-    _sweep(*layout, topics, *arrays_of(counts), mixtures, smoothed, inverses, uses, chances, *settings)
+    scratch = mixtures, smoothed, inverses, uses, chances
+    _sweep(*layout, topics, *arrays_of(counts), *scratch, k, np.float32(alpha), np.float32(beta), seed ^ tokens.key)
     return topics, word_counts(tokens, topics, k)
 
 
@@ -136,7 +136,7 @@ def _draw(
         for at in range(first, first + len(short) - LANES, LANES):
             target -= short[np.uint64(at)] * table[np.uint64(row + at)] * np.float32(at != current)
             found += LANES * (target >= 0)
-        topic = found if found < k else current  # Rounding can carry the search into the padding.
+        topic = np.int64(found) if found < k else current  # Rounding can carry the search into the padding.
     return topic, mass
 
 

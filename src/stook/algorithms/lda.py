@@ -45,7 +45,8 @@ class LDATopics(Topics, frozen=True, tag="lda"):
     def fold_in(self, block: Block) -> np.ndarray:
         # A short chain seldom leaves the mode that it starts in, so a little EM chooses that.
         starts = fitted_mixtures(block.rows, self.table, _ROUNDS_TO_GUESS).argmax(axis=1)
-        return gibbs.fold_in(block, self.table, starts, self.k, self.alpha, self.sweeps) + self.alpha
+        shares: np.ndarray = gibbs.fold_in(block, self.table, starts, self.k, self.alpha, self.sweeps) + self.alpha
+        return shares
 
 
 def lda(
