@@ -8,6 +8,7 @@ import argparse
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +16,10 @@ import numpy as np
 from harness import folder, print_table, source, timed, truth
 from matplotlib.figure import Figure
 
+import stook
 from stook.compute.rows import stacked
 from stook.compute.runner import Runner
+from stook.compute.shards import Shards
 from stook.estimators.agglomerative import Agglomerative
 from stook.estimators.kmeans import KMeans
 from stook.estimators.topics import LDA, PLSA
@@ -87,7 +90,7 @@ class Experiment:
         # A service with nothing in this view goes to one past the last row.
         self.places = np.where(np.isin(keys, texts.keys), np.searchsorted(texts.keys, keys), len(texts.keys))
         with Runner() as runner:
-            corpus = Corpus.learn(shuffle(runner, [texts]), (view,))
+            corpus = Corpus.learn(shuffle(Shards.of(runner, [texts])), (view,))
             vocabulary = corpus.vocabularies[view]
             width = len(vocabulary.terms) if settings.as_published else None
             self.rows = {
@@ -135,6 +138,20 @@ def report(view, settings, seeds):
     return curves
 
 
+def report_whole_runs():
+    """What a user gets from `stook cluster`, by LDA and by the default method."""
+    cases, classes = list(product(("lda", "auto"), (CLASSES, COUNTS[-1]))), truth(CORPUS)
+
+    def row(view, ontology):
+        models = (stook.cluster(source(CORPUS), k, method, view=view, ontology=ontology) for method, k in cases)
+        placed = ([(classes[each.id], each.cluster or -1) for each in model.assignments] for model in models)
+        return view, "yes" if ontology else "no", *(purity(*zip(*pairs, strict=True)) for pairs in placed)
+
+    print("\n## Purity of `stook cluster`, with its default seed")
+    rows = (row(*each) for each in product((TEXT, FUNCTIONAL, "all"), ([], [folder(CORPUS) / "ontology"])))
+    print_table(["--view", "--ontology", *(f"{method}, k={k}" for method, k in cases)], rows)
+
+
 def draw(view, panels, path):
     figure = Figure(figsize=(5 * len(panels), 4.2), layout="constrained")
     figure.suptitle(f"Figure {IN_THE_PAPER[view][0]}: purity of clusters in the {view} view")
@@ -159,6 +176,7 @@ def main():
     for view, variants in {TEXT: (PAPER, DEFAULTS), FUNCTIONAL: (PAPER, DEFAULTS, WITH_ONTOLOGY)}.items():
         panels = {settings.name: report(view, settings, range(options.repeats)) for settings in variants}
         draw(view, panels, options.output / f"figure-{IN_THE_PAPER[view][0]}.png")
+    report_whole_runs()
 
 
 if __name__ == "__main__":

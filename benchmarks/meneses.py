@@ -18,6 +18,7 @@ from stook.algorithms.symbolic import weights_by_richness
 from stook.algorithms.symbolic_pca import classic_pca, symbolic_pca
 from stook.compute.collection import Collection
 from stook.compute.runner import Runner
+from stook.compute.shards import Shards
 from stook.features.bags import TermBag
 from stook.features.corpus import Corpus
 from stook.features.spaces import Section, TermSpace
@@ -42,7 +43,7 @@ class Model(NamedTuple):
 def indexed(runner, pages):
     """The distinct pages, and the class of each."""
     keys, texts = texts_of(Views(VIEWS), pages)
-    corpus = Corpus.learn(shuffle(runner, [texts]), VIEWS, stemmer="porter")
+    corpus = Corpus.learn(shuffle(Shards.of(runner, [texts])), VIEWS, stemmer="porter")
     classes = truth("webkb")
     by_key = {key: classes[page.id] for key, page in zip(keys.tolist(), pages, strict=True)}
     return corpus, np.array([by_key[key] for key in corpus.keys.joined().tolist()])

@@ -32,6 +32,7 @@ class Document(Struct, omit_defaults=True, gc=False):
         problem: Why the record could not be read, if it could not.
         kind: Which of those sets of fields this is.
         operations: What a service does.
+        vector: What an encoder, or the user, made of it, if anything.
     """
 
     id: str | None
@@ -40,3 +41,4 @@ class Document(Struct, omit_defaults=True, gc=False):
     problem: str | None = None
     kind: Kind = "text"
     operations: tuple[Operation, ...] = ()
+    vector: bytes = b""

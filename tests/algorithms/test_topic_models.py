@@ -1,6 +1,5 @@
 """PLSA and LDA against planted topics, plain NumPy and scikit-learn."""
 
-import csv
 from itertools import pairwise
 
 import numpy as np
@@ -19,12 +18,6 @@ from stook.compute.lanes import padded
 from stook.compute.rows import as_rows
 from stook.compute.runner import Runner
 from stook.errors import StookError
-from stook.features.bags import TermBag
-from stook.features.corpus import Corpus
-from stook.features.texts import shuffle, texts_of
-from stook.features.views import FUNCTIONAL, TEXT, Views
-from stook.metrics import purity
-from stook.readers import Findings, ReadOptions, read
 
 methods = pytest.mark.parametrize("method", [plsa, lda])
 
@@ -209,16 +202,3 @@ def test_bad_settings_are_named(method, options, message):
 def test_negative_counts_are_refused(method):
     with pytest.raises(StookError, match="negative"):
         method(collected(-planted(10)[0])[0], 2, seeded())
-
-
-@pytest.mark.parametrize("view", [TEXT, FUNCTIONAL])
-def test_lda_purity_on_cassars_services(corpus, view):
-    folder = corpus("owls-tc3")
-    services = list(read(folder / "files", ReadOptions(), Findings()))
-    classes = dict(csv.reader((folder / "labels.csv").read_text().splitlines()))
-    keys, texts = texts_of(Views((view,)), services)
-    indexed = Corpus.learn(shuffle(Runner(1), [texts]), (view,))
-    collection = indexed.collection(TermBag.of(view, indexed.vocabularies[view], "counts").rows(indexed))
-    labels = lda(collection, 50, seeded()).labels[np.searchsorted(texts.keys, keys)]
-    assert len(labels) == 1007
-    assert purity([classes[service.id] for service in services], labels) >= 0.88

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from stook.compute.runner import Runner
+from stook.compute.shards import Shards
 from stook.describe.labels import describe
 from stook.document import Document, Operation
 from stook.features.corpus import Corpus
@@ -20,7 +21,7 @@ def described(*clusters, views=(TEXT,), inner=(), background=(), taken=(), threa
     numbered = [(number, each) for number, cluster in [*enumerate(clusters), (-1, background)] for each in cluster]
     documents = [Document(None, {"text": each}) if isinstance(each, str) else each for _, each in numbered]
     keys, texts = texts_of(Views(views), documents)
-    corpus = Corpus.learn(shuffle(Runner(threads), [texts]), views)
+    corpus = Corpus.learn(shuffle(Shards.of(Runner(threads), [texts])), views)
     cluster_of = dict(zip(keys.tolist(), (number for number, _ in numbered), strict=True))
     numbers = np.array([cluster_of[key] for key in corpus.keys.joined().tolist()])
     groups = [*([number] for number in range(len(clusters))), *inner]

@@ -4,7 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import stook
-from stook.cli.options import Folder, Id, Inputs, Json, Text, Threads
+from stook.cli.options import Folder, Id, Inputs, Json, Scheduler, Text, Threads
 from stook.cli.output import print_json, print_table, say
 from stook.cli.summaries import print_notes, print_tally
 from stook.cli.watching import watching
@@ -19,6 +19,7 @@ def assign(
     text: Text = (),
     id: Id = None,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Place new documents in the clusters, without changing the model.
@@ -32,7 +33,7 @@ def assign(
         if out:
             check_target(out, folder)
         model = stook.load(folder, threads)
-        assigned = model.assigned(inputs, text=text, id=id)
+        assigned = model.assigned(inputs, text=text, id=id, client=scheduler)
         if out:
             export(assigned.table(), out)
     tally = assigned.tally()
@@ -41,10 +42,8 @@ def assign(
         if json:
             print_json(list(assigned))
         else:
-            print_table(
-                ["id", "cluster", "confidence", "label"],
-                ([a.id, a.cluster, a.confidence, a.label or a.status] for a in assigned),
-            )
+            rows = ([each.id, each.cluster, each.confidence, each.label or f"({each.status})"] for each in assigned)
+            print_table(["id", "cluster", "confidence", "label"], rows)
         return
     sizes = [
         {"cluster": cluster, "rows": rows, "label": assigned.names[cluster].label} for cluster, rows in assigned.sizes()

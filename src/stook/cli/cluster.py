@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import stook
-from stook.cli.options import Flag, Inputs, Json, Reading, Threads, Tuning
+from stook.cli.options import Flag, Inputs, Json, Reading, Scheduler, Threads, Tuning
 from stook.cli.output import counted, print_json, say
 from stook.cli.summaries import print_notes, print_tally, print_tree
 from stook.cli.watching import watching
@@ -22,11 +22,13 @@ def cluster(
     k: Annotated[int | None, Parameter(name="-k")] = None,
     method: Method = "auto",
     topics: Path | None = None,
+    encoder: str | None = None,
     format: Format = "csv",
     no_report: Flag = False,
     force: Flag = False,
     seed: int = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     json: Json = False,
     reading: Reading = Reading(),  # noqa: B008
     tuning: Tuning = Tuning(),  # noqa: B008
@@ -38,6 +40,7 @@ def cluster(
         k: How many clusters. Without it, the data decides.
         method: The default, or a method from the papers.
         topics: A YAML or JSON file of clusters that should exist, each with a few words or examples.
+        encoder: A sentence encoder's folder or hub name, such as Xenova/all-MiniLM-L6-v2. Slower, and better.
         format: Of the two tables.
         no_report: Leave out report.html.
         force: Replace a model even if it holds edits or updates.
@@ -52,7 +55,9 @@ def cluster(
         names = [*table_names(format), *[REPORT] * (not no_report)]
         Store(out).check(names, force=force)
         options = {**vars(reading), **tuning.given()}
-        model = stook.cluster(inputs, k, method, topics=topics, threads=threads, seed=seed, **options)
+        model = stook.cluster(
+            inputs, k, method, topics=topics, encoder=encoder, threads=threads, client=scheduler, seed=seed, **options
+        )
         model.save(out, format=format, report=not no_report, force=force)
     summary, clusters = model.summary, model.clusters
     print_notes(summary.input)

@@ -20,6 +20,9 @@ Id = Annotated[str | None, Parameter(help="The column that holds the ids.")]
 Threads = Annotated[
     int | None, Parameter(help="How many cores to use. It never changes a result.", validator=validators.Number(gte=1))
 ]
+Scheduler = Annotated[
+    str | None, Parameter(help="The address of a Dask scheduler, or `local` to start workers. Needs the `dask` extra.")
+]
 
 
 @Parameter(name="*", group="Reading")

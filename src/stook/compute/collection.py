@@ -36,11 +36,11 @@ class Collection:
 
     @staticmethod
     def of(runner: Runner, block: Block) -> "Collection":
-        """Cut rows that are already sorted by key into shards."""
+        """Cut rows that are already here, and sorted by key, into shards."""
         rows = block.rows
         bounds = shard_bounds(block.keys, rows.nbytes if is_dense(rows) else 8 * rows.nnz)
         blocks = runner.each(lambda span: block.take(slice(*span)), pairwise(bounds))
-        return Collection(Shards.of(runner, blocks), np.diff(bounds).tolist(), rows.shape[1])
+        return Collection(Shards.of(runner.local, blocks), np.diff(bounds).tolist(), rows.shape[1])
 
     @staticmethod
     def shuffled(runner: Runner, rows: Rows, weights: np.ndarray) -> tuple["Collection", np.ndarray]:

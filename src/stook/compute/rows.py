@@ -20,9 +20,9 @@ def sparse_rows(values: np.ndarray, columns: np.ndarray, offsets: np.ndarray, wi
 def as_rows(matrix: Any) -> Rows:
     """Any matrix in the one layout that the kernels are compiled for."""
     if not sparse.issparse(matrix):
-        return np.require(matrix, np.float32, "CWE")
+        return np.require(matrix, np.float32, ["C", "W", "E"])
     matrix = matrix.tocsr()
-    return sparse_rows(np.require(matrix.data, np.float32, "CW"), matrix.indices, matrix.indptr, matrix.shape[1])
+    return sparse_rows(np.require(matrix.data, np.float32, ["C", "W"]), matrix.indices, matrix.indptr, matrix.shape[1])
 
 
 def with_values(rows: Sparse, values: np.ndarray) -> Sparse:

@@ -78,10 +78,16 @@ def usable_cores() -> int:
 
 
 class Runner:
-    """Runs steps on a pool of threads. Use it as a context manager."""
+    """Runs steps on a pool of threads. Use it as a context manager.
+
+    Attributes:
+        slots: How many steps can run at once.
+        interpreters: How many of those can be running Python rather than a kernel.
+    """
 
     def __init__(self, threads: int | None = None) -> None:
-        self.threads = threads or usable_cores()
+        self.threads = self.slots = threads or usable_cores()
+        self.interpreters = 1
         self._spill: Spill | None = None
         self._in_pool = threading.local()
         self._pool = ThreadPoolExecutor(self.threads, "stook", lambda: setattr(self._in_pool, "yes", True))
@@ -98,6 +104,11 @@ class Runner:
             if self._spill:
                 self._spill.close()
 
+    @property
+    def local(self) -> "Runner":
+        """The runner for data that is small enough to be on this machine."""
+        return self
+
     def each(self, job: Callable[[T], U], items: Iterable[T]) -> list[U]:
         """Do independent jobs on this machine, and give their results in order."""
         items = list(items)
@@ -113,27 +124,24 @@ class Runner:
     def parked(self, value: T) -> T:
         return self._spill.moved(value) if self._spill else value
 
-    def hold(self, value: T) -> Handle[T]:
-        return Held(value)
-
     def keep(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
         """Call a step once for each list of arguments, and leave the results where they were made."""
-        return self.each(lambda arguments: self.hold(self._run(step, arguments)), calls)
+        return self.each(lambda arguments: Held(self._run(step, arguments)), calls)
 
     def keep_for_good(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
         """Like `keep`, for results that last long enough to be worth moving to disk."""
-        return self.each(lambda arguments: self.hold(self.parked(self._run(step, arguments))), calls)
+        return self.each(lambda arguments: Held(self.parked(self._run(step, arguments))), calls)
 
     def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
         """Call a step once for each list of arguments, and bring the results here."""
         return self.each(lambda arguments: self._run(step, arguments), calls)
 
     def keep_and_fetch(
-        self, step: Callable[..., tuple[T, U]], calls: list[list[Any]]
+        self, step: Callable[..., tuple[T, U]], calls: list[list[Any]], *, for_good: bool = False
     ) -> tuple[list[Handle[T]], list[U]]:
         """Call a step that gives a pair: leave the first of each pair, and bring the second here."""
         pairs = self.fetch(step, calls)
-        return [self.hold(kept) for kept, _ in pairs], [fetched for _, fetched in pairs]
+        return [Held(self.parked(kept) if for_good else kept) for kept, _ in pairs], [fetched for _, fetched in pairs]
 
     def _run(self, step: Callable[..., T], arguments: list[Any]) -> T:
         result = step(*_resolved(arguments))

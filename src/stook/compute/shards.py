@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from stook.compute.runner import Deferred, Handle, Runner
+from stook.compute.runner import Deferred, Handle, Held, Runner
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -30,7 +30,7 @@ class Shards(Generic[T]):
 
     @staticmethod
     def of(runner: Runner, values: Iterable[U]) -> "Shards[U]":
-        return Shards(runner, [runner.hold(value) for value in values])
+        return Shards(runner, [Held(value) for value in values])
 
     def __len__(self) -> int:
         return len(self.handles)
@@ -53,6 +53,11 @@ class Shards(Generic[T]):
         """The same shards, worked out once and for all."""
         return Shards(self.runner, self.runner.keep_for_good(_itself, self._calls(())))
 
+    def dealt(self, cut: Callable[[T, U], T], join: Callable[..., T], parts: Iterable[U]) -> "Shards[T]":
+        """A new shard for each part: the join of what `cut` takes for that part from every shard."""
+        calls = [list(self.lazily(cut, part).handles) for part in parts]
+        return Shards(self.runner, self.runner.keep_for_good(join, calls))
+
     def collect(self, step: Callable[..., U], *parameters: Any) -> list[U]:
         """Each shard's result, in shard order."""
         return self.runner.fetch(step, self._calls(parameters))
@@ -64,7 +69,7 @@ class Shards(Generic[T]):
 
     def stream(self, step: Callable[..., U], *parameters: Any) -> Iterator[U]:
         """Like `collect`, for results so large that only a few should exist at a time."""
-        calls, window = self._calls(parameters), 2 * self.runner.threads
+        calls, window = self._calls(parameters), 2 * self.runner.slots
         for start in range(0, len(calls), window):
             yield from self.runner.fetch(step, calls[start : start + window])
 
@@ -81,10 +86,9 @@ class Shards(Generic[T]):
         return np.concatenate(self.values())
 
     def _calls(self, parameters: Sequence[Any]) -> list[list[Any]]:
-        return [
-            [handle, *(each.handles[index] if isinstance(each, Shards) else each for each in parameters)]
-            for index, handle in enumerate(self.handles)
-        ]
+        # One handle for a parameter that all the calls share lets a runner send it once.
+        columns = [each.handles if isinstance(each, Shards) else [Held(each)] * len(self) for each in parameters]
+        return [list(call) for call in zip(self.handles, *columns, strict=False)]
 
 
 def add_up(partials: Iterable[Any]) -> Any:

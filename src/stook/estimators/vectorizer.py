@@ -77,7 +77,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         if not len(texts.keys):
             raise ValueError("None of the texts has a word in it.")
         with running(self.n_jobs) as runner:
-            corpus = Corpus.learn(shuffle(runner, [texts]), (TEXT,))
+            corpus = Corpus.learn(shuffle(Shards.of(runner, [texts])), (TEXT,))
             counts = _counts(corpus.views[TEXT])
             repeats = np.split(np.bincount(places).astype(np.float32), offsets_of(corpus.keys.collect(len))[1:])
             frequencies = counts.sum(_frequencies, Shards.of(runner, repeats[:-1]))
@@ -94,7 +94,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         if not len(texts.keys):
             return self._in_input_order([], places)
         with running(self.n_jobs) as runner:
-            corpus = Corpus.using(shuffle(runner, [texts]), {TEXT: self._vocabulary})
+            corpus = Corpus.using(shuffle(Shards.of(runner, [texts])), {TEXT: self._vocabulary})
             return self._in_input_order(self._weighed(_counts(corpus.views[TEXT])), places)
 
     def get_feature_names_out(self, input_features: None = None) -> np.ndarray:

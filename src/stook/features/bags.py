@@ -1,4 +1,6 @@
-"""The two ways that a view's tokens become a sparse row: as weighted terms, or as the pieces of its words."""
+"""The ways that a view becomes a row: as weighted terms, as the pieces of its words, or as a ready-made vector."""
+
+from typing import ClassVar
 
 import numpy as np
 from msgspec import Struct
@@ -6,6 +8,8 @@ from msgspec import Struct
 from stook.compute.rows import Sparse, as_rows, scaled, sparse_rows
 from stook.compute.shards import Shards
 from stook.features.corpus import Corpus
+from stook.features.document_vectors import as_matrix
+from stook.features.views import VECTOR
 from stook.features.vocabulary import Vocabulary
 from stook.features.weighting import Weighting, term_weights, weigh
 from stook.features.word_vectors import Pieces
@@ -43,7 +47,7 @@ class PieceBag(Struct, frozen=True, tag="pieces"):
     view: str
     pieces: Pieces
 
-    weighting = "sublinear"
+    weighting: ClassVar[Weighting] = "sublinear"
 
     def rows(self, corpus: Corpus) -> Shards[Sparse]:
         return corpus.views[self.view].word_counts().lazily(_pieces_of_counts, self.of_each_word(corpus))
@@ -56,6 +60,18 @@ class PieceBag(Struct, frozen=True, tag="pieces"):
         frequencies = np.append(vocabulary.frequencies, [0, 0, vocabulary.documents])
         rarity = term_weights("sublinear", frequencies[terms], vocabulary.documents)
         return scaled(indexed.pieces(self.pieces), np.sqrt(rarity))
+
+
+class VectorBag(Struct, frozen=True, tag="vector"):
+    width: int
+
+    view = VECTOR
+
+    def rows(self, corpus: Corpus) -> Shards[np.ndarray]:
+        return corpus.view(VECTOR).lazily(as_matrix, self.width)
+
+
+Bag = TermBag | PieceBag | VectorBag
 
 
 def shared_terms(vocabulary: Vocabulary) -> int:

@@ -44,6 +44,9 @@ class Corpus:
             for at in range(len(self.texts))
         ]
 
+    def view(self, name: str) -> Shards[Packed]:
+        return self.texts.lazily(_view, name)
+
     def seen_in(self, views: Iterable[str]) -> "Corpus":
         return Corpus(self.texts, self.keys, {view: self.views[view] for view in views})
 

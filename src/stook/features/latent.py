@@ -1,6 +1,7 @@
 """Learning the default method's space, in which documents on one subject lie close even if they share no word.
 
-1. A first vector for each document joins its LSA vector to the sum of its words' static vectors.
+1. A first vector for each document joins its LSA vector to the sum of its words' static vectors, and to its
+   encoder's vector if it has one.
 2. Each term gets a *context*: the mean of the first vectors of the documents that use it. Rare terms, such as the names
    in a news story, mean nothing to LSA or to static vectors, but their contexts say what they are about.
 3. A document is its first vector plus the contexts of its terms.
@@ -13,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stook.compute.rows import Sparse, as_rows, squared_norms, stacked, unit
+from stook.compute.rows import Rows, as_rows, squared_norms, stacked, unit
 from stook.compute.runner import Runner
 from stook.compute.svd import multiply_in_parallel, principal_axes, right_singular_vectors
-from stook.features.bags import PieceBag, TermBag, shared_terms
+from stook.features.bags import Bag, PieceBag, TermBag, VectorBag, shared_terms
 from stook.features.corpus import Corpus
 from stook.features.spaces import LatentSpace, Projection, centred, mean_direction, unit_sum
 from stook.features.word_vectors import WordVectors
@@ -26,6 +27,7 @@ _LSA_DIMENSIONS = 64
 # Against 1 for the static vectors, LSA weighs by the texts' length: a long text brings its own context.
 _TERMS_FOR_EQUAL_WEIGHT = 60
 _LSA_WEIGHTS = (0.45, 2.0)
+_VECTOR_WEIGHT = 1.5
 _CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
 _CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
 _MOST_TERMS = 60_000
@@ -34,15 +36,19 @@ _MOST_TERMS = 60_000
 class _Share(NamedTuple):
     """A projection in the making, with the sample's rows and their sums of vectors."""
 
-    bag: TermBag | PieceBag
-    rows: Sparse
+    bag: Bag
+    rows: Rows
     table: np.ndarray
     sums: np.ndarray
     weight: float
 
 
 def learn_latent_space(
-    sample: Corpus, view_weights: Mapping[str, float], vectors: WordVectors, random: np.random.Generator
+    sample: Corpus,
+    view_weights: Mapping[str, float],
+    vectors: WordVectors,
+    vector_width: int,
+    random: np.random.Generator,
 ) -> tuple[LatentSpace, np.ndarray]:
     """The space, and the sample's vectors in it."""
     runner = sample.runner
@@ -59,6 +65,11 @@ def learn_latent_space(
             pieces, table = PieceBag(view, vectors.pieces), as_rows(vectors.table)
             rows = stacked(pieces.rows(sample).values())
             shares.append(_Share(pieces, rows, table, multiply_in_parallel(runner, rows, table), weight))
+    if vector_width:
+        rows = VectorBag(vector_width).rows(sample).joined()
+        shares.append(
+            _Share(VectorBag(vector_width), rows, np.eye(vector_width, dtype=np.float32), rows, _VECTOR_WEIGHT)
+        )
 
     shares, first_vectors = _in_common_axes(runner, shares)
     shares = [

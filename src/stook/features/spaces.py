@@ -1,5 +1,6 @@
 """A space turns a corpus into the rows that a method clusters. It is frozen in the model."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -19,7 +20,7 @@ from stook.compute.rows import (
     with_values,
 )
 from stook.compute.shards import Shards
-from stook.features.bags import PieceBag, TermBag
+from stook.features.bags import Bag, TermBag, VectorBag
 from stook.features.corpus import Corpus
 from stook.features.weighting import weigh
 
@@ -40,8 +41,8 @@ class Section(Struct, frozen=True):
         if self.scale == "raw":
             return np.ones(rows.shape[0], np.float32)
         if self.scale == "unit":
-            return np.sqrt(self.weight * reciprocal(squared_norms(rows)))
-        return self.weight * reciprocal(multiply(rows, np.ones((rows.shape[1], 1)))[:, 0])
+            return reciprocal(np.sqrt(squared_norms(rows) / self.weight))
+        return reciprocal(multiply(rows, np.ones((rows.shape[1], 1)))[:, 0] / self.weight)
 
     def part(self, rows: Sparse) -> Sparse:
         return scaled(rows, self.factors(rows))
@@ -67,13 +68,13 @@ class TermSpace(Struct, frozen=True, tag="terms"):
 class Projection(Struct, frozen=True):
     """One share of a latent vector: the sum of a bag's vectors, centred and scaled to a fixed length."""
 
-    bag: TermBag | PieceBag
+    bag: Bag
     table: np.ndarray
     mean: np.ndarray
     weight: float
 
     def factors(self, rows: Sparse) -> np.ndarray:
-        return self.weight * reciprocal(np.sqrt(squared_norms(multiply(rows, self.table))))
+        return reciprocal(np.sqrt(squared_norms(multiply(rows, self.table))) / self.weight)
 
     def part(self, rows: Sparse) -> np.ndarray:
         vectors: np.ndarray = np.float32(self.weight) * centred(multiply(rows, self.table), self.mean)
@@ -119,8 +120,10 @@ def unit_sum(*parts: Rows) -> np.ndarray:
 def word_pulls(space: Space, corpus: Corpus, directions: np.ndarray, toward: np.ndarray) -> dict[str, Sparse]:
     """For each view, how far each word of each text moves that text along the column of `directions` named for it."""
     pulls: dict[str, Sparse] = {}
-    for part, column_pulls in zip(space.parts, space.pulls(directions), strict=True):
-        bag = part.bag
+    parts: Sequence[Section | Projection] = space.parts
+    for part, column_pulls in zip(parts, space.pulls(directions), strict=True):
+        if isinstance(bag := part.bag, VectorBag):
+            continue
         counts = stacked(corpus.views[bag.view].word_counts().values())
         uses = weigh(counts, bag.weighting, np.ones(counts.shape[1], np.float32))
         uses = scaled(uses, bag.rows(corpus).lazily(part.factors).joined())

@@ -1,6 +1,6 @@
 """The one shuffle: from documents in input order to distinct texts, sorted by content hash, in shards."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,11 +8,9 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from stook.compute.packed import Packed
-from stook.compute.runner import Runner
 from stook.compute.shards import Shards, shard_bounds
-from stook.compute.spill import release
 from stook.document import Document
-from stook.features.views import Views
+from stook.features.views import VECTOR, Views
 
 NO_TEXT = 0  # the key of a document that has no words in any view
 
@@ -32,6 +30,15 @@ class Texts(NamedTuple):
     def with_keys(self, keys: np.ndarray) -> "Texts":
         return self.take(np.flatnonzero(np.isin(self.keys, keys)))
 
+    def without_keys(self, keys: np.ndarray) -> "Texts":
+        return self.take(np.flatnonzero(~np.isin(self.keys, keys)))
+
+    def seen_in(self, views: Collection[str]) -> "Texts":
+        return Texts(self.keys, {name: texts for name, texts in self.views.items() if name in views})
+
+    def views_in_use(self) -> set[str]:
+        return {name for name, texts in self.views.items() if len(texts.data)}
+
     def size(self) -> int:
         return len(self.keys)
 
@@ -41,13 +48,14 @@ class Texts(NamedTuple):
 
 def texts_of(views: Views, documents: Sequence[Document]) -> tuple[np.ndarray, Texts]:
     """Each document's key, and the distinct texts among them."""
-    seen = {name: views.texts(name, documents) for name in views.names}
+    seen = _seen(views, documents)
     keys = np.zeros(len(documents), np.uint64)
     for name, texts in seen.items():
-        if any(texts):
+        # An encoder's vector says nothing that the text does not, and its last bits vary with the processor.
+        if any(texts) and not (name == VECTOR and views.encoder):
             seed = xxh3_64_intdigest(name.encode())
             keys += np.array([xxh3_64_intdigest(text, seed) if text else NO_TEXT for text in texts], np.uint64)
-    if views.deciding and set(views.deciding) != set(views.names):
+    if views.deciding and set(views.deciding) != set(seen):
         keys[[not any(texts) for texts in zip(*(seen[name] for name in views.deciding), strict=True)]] = NO_TEXT
     distinct, firsts = np.unique(keys, return_index=True)
     chosen = firsts[distinct != NO_TEXT].tolist()
@@ -55,24 +63,36 @@ def texts_of(views: Views, documents: Sequence[Document]) -> tuple[np.ndarray, T
     return keys, Texts(keys[chosen], packed)
 
 
-def shuffle(runner: Runner, batches: Sequence[Texts]) -> Shards[Texts]:
+def each_text(views: Views, documents: Sequence[Document]) -> Texts:
+    """A text for each document, in their order and without keys, even for those that are empty or repeated."""
+    packed = {name: Packed.of(texts) for name, texts in _seen(views, documents).items()}
+    return Texts(np.zeros(len(documents), np.uint64), packed)
+
+
+def _seen(views: Views, documents: Sequence[Document]) -> dict[str, list[bytes]]:
+    seen = {name: views.texts(name, documents) for name in views.names}
+    return seen | {VECTOR: [each.vector for each in documents]} if views.vector_width else seen
+
+
+def shuffle(batches: Shards[Texts]) -> Shards[Texts]:
     """Deal batches of texts into shards, keeping one of each text."""
-    keys, firsts = np.unique(np.concatenate([batch.keys for batch in batches]), return_index=True)
-    sizes = [sum(np.diff(texts.offsets) for texts in batch.views.values()) for batch in batches]
-    bounds = shard_bounds(keys, int(np.concatenate(sizes)[firsts].sum()))
-
-    def bucket(lowest: np.uint64, highest: np.uint64) -> Texts:
-        spans = [(batch.keys.searchsorted(lowest), batch.keys.searchsorted(highest, "right")) for batch in batches]
-        texts = runner.parked(merged([batch.between(*span) for batch, span in zip(batches, spans, strict=True)]))
-        release()
-        return texts
-
-    return Shards.of(runner, (bucket(keys[start], keys[stop - 1]) for start, stop in pairwise(bounds)))
+    every_key, sizes = map(np.concatenate, zip(*batches.collect(_keys_and_sizes), strict=True))
+    keys, firsts = np.unique(every_key, return_index=True)
+    bounds = shard_bounds(keys, int(sizes[firsts].sum()))
+    return batches.dealt(_within, merged, [(keys[start], keys[stop - 1]) for start, stop in pairwise(bounds)])
 
 
-def merged(pieces: Sequence[Texts]) -> Texts:
+def merged(*pieces: Texts) -> Texts:
     if len(pieces) == 1:
         return pieces[0]
     views = {name: Packed.concatenate([piece.views[name] for piece in pieces]) for name in pieces[0].views}
     joined = Texts(np.concatenate([piece.keys for piece in pieces]), views)
     return joined.take(np.unique(joined.keys, return_index=True)[1])
+
+
+def _keys_and_sizes(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+    return texts.keys, np.sum([np.diff(each.offsets) for each in texts.views.values()], axis=0)
+
+
+def _within(texts: Texts, span: tuple[np.uint64, np.uint64]) -> Texts:
+    return texts.between(int(texts.keys.searchsorted(span[0])), int(texts.keys.searchsorted(span[1], "right")))

@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from stook.document import Document
 from stook.features.characters import has_words, normalised
+from stook.features.encoder import Encoder
 
 TEXT = "text"  # the document's prose
 FUNCTIONAL = "functional"  # ready-made terms: a service's typed parameters, or a row of a matrix
 TYPE_NAMES = "type names"  # the names of a service's types, as prose
+VECTOR = "vector"  # the document's own vector, the one view without a vocabulary
 LISTED_VIEWS = frozenset({FUNCTIONAL})
 
 _FIELD = "field:"
@@ -44,12 +46,16 @@ class Views(Struct, frozen=True):
     broader: From ontologies: the types that each type is directly a case of.
     content_words: Whether prose keeps only its nouns, verbs and adjectives.
     deciding: If only some views decide clusters, those: a document with no words in them is empty.
+    encoder: What gives documents their vectors, unless the user does.
+    vector_width: How long those vectors are, or 0 if there are none.
     """
 
     names: tuple[str, ...]
     broader: dict[str, list[str]] = {}
     content_words: bool = False
     deciding: tuple[str, ...] = ()
+    encoder: Encoder | None = None
+    vector_width: int = 0
 
     def texts(self, view: str, documents: Sequence[Document]) -> list[bytes]:
         """What each document says in one view: nothing if it has no words there."""

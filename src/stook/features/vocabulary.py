@@ -1,4 +1,4 @@
-"""From forms to words to terms. A word is a form without its case; a term is the stem of a word that carries meaning."""
+"""From forms to words to terms. A word is a form without its case; a term is the stem of a meaningful word."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -116,11 +116,10 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
     words, word_of_form = spelled.words, spelled.word_of_form
     [sample] = spelled.tokens.first(1).values()
     passages = RepeatedPassages.found_in(sample)
-    if listed:
-        found, stems = [], np.array(words, object)
-    else:
+    found: list[str] = []
+    stems = np.array(words, object)
+    if not listed:
         found, language_of_word = languages.detect(words, count(sample, word_of_form, len(words)))
-        stems = np.array(words, object)
         for number, language in enumerate(found):
             own = language_of_word == number
             stems[own] = languages.stems(

@@ -20,15 +20,20 @@ class Pieces(Struct, frozen=True, dict=True):
     definition: np.ndarray  # the bytes of a `tokenizers` JSON file
     count: int
 
+    @staticmethod
+    def defined_by(file: Path) -> "Pieces":
+        definition = np.fromfile(file, np.uint8)
+        return Pieces(definition, Pieces(definition, 0).tokenizer.get_vocab_size())
+
     @cached_property
-    def _tokenizer(self) -> Any:
+    def tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
         return Tokenizer.from_str(self.definition.tobytes().decode()).compile()
 
     def of(self, words: Sequence[str]) -> Sparse:
         """A row for each word, counting its pieces."""
-        encodings = self._tokenizer.encode_batch(words, add_special_tokens=False, padding=None, truncation=None)
+        encodings = self.tokenizer.encode_batch(words, add_special_tokens=False, padding=None, truncation=None)
         pieces = [encoding.ids for encoding in encodings]
         offsets = offsets_of([len(each) for each in pieces])
         columns = np.fromiter(chain.from_iterable(pieces), np.int32, offsets[-1])

@@ -14,9 +14,11 @@ from stook.compute.shards import Shards
 from stook.document import Document
 from stook.errors import StookError
 from stook.features.corpus import Corpus
+from stook.features.document_vectors import encoded, width_of
+from stook.features.encoder import Encoder
 from stook.features.latent import learn_latent_space
 from stook.features.texts import Texts, shuffle
-from stook.features.views import FUNCTIONAL, TEXT, TYPE_NAMES, Views
+from stook.features.views import FUNCTIONAL, TEXT, TYPE_NAMES, VECTOR, Views
 from stook.features.word_vectors import bundled_vectors
 from stook.model import guiding, methods, term_spaces
 from stook.model.catalogue import Catalogue
@@ -29,30 +31,36 @@ from stook.model.rule import Rule, Seen
 from stook.model.sampling import sample_of, stock_phrases
 from stook.model.settings import Settings
 from stook.model.state import Segment, State
+from stook.model.topics import Topics
 from stook.model.tree import Group, tree_of
 from stook.progress import stage
 from stook.readers import Findings
 
 
 def build(
-    runner: Runner, documents: Iterable[Document], findings: Findings, settings: Settings, topics: guiding.Topics
+    runner: Runner,
+    documents: Iterable[Document],
+    findings: Findings,
+    settings: Settings,
+    topics: Topics,
+    encoder: Encoder | None = None,
 ) -> State:
     if settings.k and settings.k < len(topics):
         raise StookError(f"-k is {settings.k}, but there are {len(topics)} topics. Raise it, or leave it out.")
     random = np.random.default_rng(settings.seed)
-    catalogue, texts, views = _read(runner, documents, findings, settings)
+    catalogue, texts, views = _read(runner, documents, findings, settings, encoder)
     stock = stock_phrases(catalogue.keys, settings.k and max(1, settings.k - len(topics)))
     sampled = sample_of(texts, settings.k, stock)
     features, sample, vectors = _learn(sampled, views, settings, random)
 
     with stage("Finding clusters"):
         is_stock = np.isin(vectors.keys, stock)
-        matched, claims = guiding.claim(runner, features, topics, vectors, is_stock, settings.k, random)
+        matched, claims = guiding.claim(features, topics, sample, vectors, is_stock, settings.k, random)
         reserved = Reserved(is_stock, claims)
         fit = methods.fit(methods.Job(settings, features, texts, sample, vectors, reserved, random))
         shards = runner.each(lambda shard: scored(shard, features, fit.scorer), sample.shards())
         seen, scores = Seen.joined([each.seen for each in shards]), np.concatenate([each.scores for each in shards])
-        rule, topic_components = settle(runner, fit.scorer, seen, scores, reserved, random)
+        rule, topic_components = settle(runner.local, fit.scorer, seen, scores, reserved, random)
 
     if sampled is texts:
         segments = runner.each(lambda shard: shard.segment(rule), shards)
@@ -73,7 +81,9 @@ def build(
 
     findings.notes += fit.notes
     kept = {naming.label for naming in names.values()}
-    findings.notes += [f"The topic {topic!r} matches no documents." for topic in topics if topic not in kept]
+    findings.notes += [
+        f"The topic {topic!r} matches no documents. Try words that they use." for topic in topics if topic not in kept
+    ]
     if settings.k and len(names) < settings.k:
         findings.notes.append(f"k was lowered from {settings.k} to {len(names)}: too few documents differ.")
     reading = Reading.of(findings)
@@ -83,21 +93,25 @@ def build(
 
 
 def _read(
-    runner: Runner, documents: Iterable[Document], findings: Findings, settings: Settings
+    runner: Runner, documents: Iterable[Document], findings: Findings, settings: Settings, encoder: Encoder | None
 ) -> tuple[Catalogue, Shards[Texts], Views]:
     batches = in_batches(documents)
     if not (first := next(batches, None)):
         raise no_documents(findings)
     names = tuple(dict.fromkeys([TEXT, FUNCTIONAL, TYPE_NAMES, *term_spaces.field_views(settings, first)]))
-    views = Views(names, {}, settings.content_words, deciding_views(settings.view))
+    [probe] = encoded(runner, encoder, [Document(None, {"text": "probe"})]) if encoder else first[:1]
+    views = Views(names, {}, settings.content_words, deciding_views(settings.view), encoder, width_of(probe.vector))
+    if views.vector_width and (settings.method != "auto" or settings.view == "functional"):
+        raise StookError("An encoder's vectors, or your own, go only with --method auto and a view that has text.")
     batches = chain([first], batches)
     del first
     intake = take_in(runner, batches, views, findings)
     if not intake.keys().any():
         raise intake.no_text(settings.view)
-    present = tuple(name for name in names if any(len(texts.views[name].data) for texts in intake.texts))
+    used = set().union(*intake.texts.collect(Texts.views_in_use))
+    present = tuple(name for name in names if name in used)
     views = replace(intake.views, names=present, deciding=tuple(name for name in views.deciding if name in present))
-    texts = shuffle(runner, [Texts(each.keys, {name: each.views[name] for name in present}) for each in intake.texts])
+    texts = shuffle(intake.texts.lazily(Texts.seen_in, {*present, VECTOR}))
     return Catalogue((), 0).followed_by(intake.batches), texts, views
 
 
@@ -108,7 +122,7 @@ def _learn(
     with stage("Learning the vocabulary"):
         sample = Corpus.learn(texts, views.names, term_spaces.stemmer(settings))
         weights, word_vectors = view_weights(settings.view, views.names), bundled_vectors()
-        latent, vectors = learn_latent_space(sample, weights, word_vectors, random)
+        latent, vectors = learn_latent_space(sample, weights, word_vectors, views.vector_width, random)
         terms = term_spaces.space_for(settings, sample.vocabularies, weights)
     if terms is not None and not terms.parts:
         raise StookError(f"--method {settings.method} needs terms, but the documents have only stop words and numbers.")

@@ -27,11 +27,12 @@ class Record(Struct, array_like=True, omit_defaults=True, gc=False):
     problem: str | None = None
     kind: Kind = "text"
     operations: tuple[Operation, ...] = ()
+    vector: bytes = b""
 
     def document(self) -> Document:
         columns = self.columns
         fields = {name: columns[name] if text is None else text for name, text in self.fields.items()}
-        return Document(self.id, fields, columns, self.problem, self.kind, self.operations)
+        return Document(self.id, fields, columns, self.problem, self.kind, self.operations, self.vector)
 
 
 _encoder, _decoder = msgspec.json.Encoder(), msgspec.json.Decoder(Record)
@@ -64,6 +65,7 @@ class Batch(Struct, frozen=True):
                 each.problem,
                 each.kind,
                 each.operations,
+                each.vector,
             )
             for each in documents
         ]

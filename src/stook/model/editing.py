@@ -10,15 +10,14 @@ from stook.compute.runner import Runner
 from stook.errors import StookError
 from stook.features.texts import NO_TEXT
 from stook.model.dividing import divide
-from stook.model.naming import name
+from stook.model.naming import checked_label, name
 from stook.model.placing import relocated
 from stook.model.rule import NO_CLUSTER, Placement, Seen
-from stook.model.state import Naming, State
+from stook.model.state import MOST_UNDOS, Naming, State
 from stook.model.tree import Group
 
 T = TypeVar("T")
 
-_LONGEST_LABEL = 200
 _SAMPLE = 20_000
 _BACKGROUND = 3_000
 
@@ -55,8 +54,10 @@ def merge(runner: Runner, state: State, clusters: Sequence[int], label: str | No
 def split(runner: Runner, state: State, cluster: int, parts: int) -> State:
     """The parts get new ids, and the old label becomes the group above them."""
     keys, parents = state.members(cluster), state.rule.components_of(cluster)
-    if parts < 2 or parts > len(keys):
-        raise StookError(f"Cannot split cluster {cluster} in {parts}: its different texts number {len(keys)}.")
+    if parts < 2:
+        raise StookError("A split needs at least two parts.")
+    if parts > len(keys):
+        raise StookError(f"Cannot split cluster {cluster} in {parts}: it has too few different texts ({len(keys):,}).")
     seen = _see(runner, state, keys)
     scorer = divide(runner, seen.latent.take(slice(_SAMPLE)), parts, np.random.default_rng(state.settings.seed))
     if len(scorer.biases) < parts:
@@ -104,7 +105,9 @@ def move(state: State, documents: Sequence[str], cluster: int) -> State:
 def undo(state: State) -> State:
     if not state.changes:
         raise StookError("There is nothing to undo.")
-    return replace(state, changes=state.changes[:-1], **asdict(state.changes[-1].before))
+    if (before := state.changes[-1].before) is None:
+        raise StookError(f"Only the latest {MOST_UNDOS} edits and updates can be undone.")
+    return replace(state, changes=state.changes[:-1], **asdict(before))
 
 
 def name_new(state: State, group: Group, members: np.ndarray) -> dict[int, Naming]:
@@ -117,15 +120,13 @@ def name_new(state: State, group: Group, members: np.ndarray) -> dict[int, Namin
 
 def _see(runner: Runner, state: State, keys: np.ndarray) -> Seen:
     def see(some: np.ndarray) -> Seen:
-        return state.features.see(state.features.corpus_of(state.documents(some))[1])
+        return state.features.see(state.features.corpus_of(state.documents(some))[1], state.rule.later_stems)
 
     return Seen.joined(runner.each(see, np.split(keys, range(_SAMPLE, len(keys), _SAMPLE))))
 
 
 def _checked(state: State, label: str, own: Sequence[int]) -> str:
-    label = " ".join(label.encode(errors="replace").decode().split())
-    if not 0 < len(label) <= _LONGEST_LABEL:
-        raise StookError(f"A label needs 1 to {_LONGEST_LABEL} characters.")
+    label = checked_label(label)
     for cluster, naming in state.names.items():
         if cluster not in own and naming.label.casefold() == label.casefold():
             raise StookError(

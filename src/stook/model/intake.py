@@ -1,23 +1,27 @@
 """From a stream of Documents to a catalogue of records and their distinct texts, a batch at a time."""
 
+import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from stook.compute.runner import Runner
+from stook.compute.runner import Handle, Held, Runner
+from stook.compute.shards import Shards
 from stook.document import Document
 from stook.errors import StookError
+from stook.features.document_vectors import encoded, with_given_vectors
 from stook.features.texts import Texts, texts_of
 from stook.features.views import Views
 from stook.model.catalogue import Batch
 from stook.model.settings import View
 from stook.progress import stage
-from stook.readers import Findings
+from stook.readers import Findings, ReadOptions, read
+from stook.readers.context import Elsewhere
 
 _STRIDE = 1024  # documents between looks at the size of a batch
 _BATCH_ROWS = 1 << 16
@@ -49,7 +53,7 @@ class Reading(Struct, frozen=True):
 
 class Intake(NamedTuple):
     batches: list[Batch]
-    texts: list[Texts]
+    texts: Shards[Texts]
     views: Views
 
     def keys(self) -> np.ndarray:
@@ -62,6 +66,15 @@ class Intake(NamedTuple):
         if view != "all":
             return StookError(f"No document has anything in the {view} view. Leave --view out.")
         return StookError("No document has any words. If they are in another column, name it with --text.")
+
+
+def documents_in(
+    runner: Runner, inputs: object, options: ReadOptions, findings: Findings, vectors: object
+) -> Iterator[Document]:
+    """Read on a runner's cores or machines, and give the documents the user's vectors if there are any."""
+    elsewhere = None if runner is runner.local else cast(Elsewhere, runner)
+    documents = read(inputs, dataclasses.replace(options, threads=runner.threads, elsewhere=elsewhere), findings)
+    return documents if vectors is None else with_given_vectors(documents, vectors)
 
 
 def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -82,18 +95,40 @@ def take_in(
     runner: Runner, batches: Iterable[list[Document]], views: Views, findings: Findings | None = None
 ) -> Intake:
     """With `findings`, the views take on the ontologies that the readers come across."""
-    intake, size = Intake([], [], views), 0
-    for documents in batches:
+    stream, threads = iter(batches), runner.threads if runner is runner.local else 1
+    records: list[Batch] = []
+    texts: list[Handle[Texts]] = []
+    shared = Held(views)
+    while window := [_Parcel(batch) for batch in islice(stream, runner.interpreters)]:
         if findings and len(findings.broader) != len(views.broader):
             views = replace(views, broader={name: sorted(findings.broader[name]) for name in sorted(findings.broader)})
-        keys, texts = texts_of(views, documents)
-        batch = Batch.of(documents, keys)
-        size += len(batch.lines.data)
-        if size > _MOST_BYTES_IN_MEMORY:
+            shared = Held(views)
+        kept, taken = runner.keep_and_fetch(_taken, [[each, shared, threads] for each in window], for_good=True)
+        window.clear()
+        texts += kept
+        records += map(runner.parked, taken)
+        if sum(len(batch.lines.data) for batch in records) > _MOST_BYTES_IN_MEMORY:
             runner.start_spilling()
-        intake.batches.append(runner.parked(batch))
-        intake.texts.append(runner.parked(texts))
-    return intake._replace(views=views)
+    return Intake(records, Shards(runner, texts), views)
+
+
+class _Parcel(list[Document]):
+    """Documents that can travel to another machine several times as fast as pickle would take them."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unwrapped, (msgpack.encode(list(self)),)
+
+
+def _unwrapped(message: bytes) -> list[Document]:
+    return msgpack.decode(message, type=list[Document])
+
+
+def _taken(documents: Sequence[Document], views: Views, threads: int) -> tuple[Texts, Batch]:
+    if views.encoder:
+        with Runner(threads) as runner:
+            documents = encoded(runner, views.encoder, documents)
+    keys, texts = texts_of(views, documents)
+    return texts, Batch.of(documents, keys)
 
 
 def no_documents(findings: Findings) -> StookError:

@@ -67,7 +67,7 @@ class Job:
 
     @property
     def runner(self) -> Runner:
-        return self.texts.runner
+        return self.sample.runner
 
     @property
     def free(self) -> np.ndarray:
@@ -86,11 +86,13 @@ class Job:
         return self.k or int(self.graph_labels().max()) + 1
 
     def collection(self, space: TermSpace) -> Collection:
-        if self.sample.texts is self.texts or self.reserved.topic_count:
+        sizes = self.texts.collect(Texts.size)
+        leaves_some_out = self.reserved.topic_count or (self.reserved.clusters and len(self.sample) == sum(sizes))
+        if self.sample.texts is self.texts or leaves_some_out:
             whole = self.sample.collection(space.rows(self.sample))
             return Collection.of(self.runner, whole.take(self.free)) if self.reserved.clusters else whole
         blocks = self.texts.lazily(_block, self.features.vocabularies, space).kept()
-        return Collection(blocks, self.texts.collect(Texts.size), sum(space.widths))
+        return Collection(blocks, sizes, sum(space.widths))
 
 
 def fit(job: Job) -> Fit:

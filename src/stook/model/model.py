@@ -8,10 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stook.compute.connecting import runner_for
 from stook.compute.runner import Runner
 from stook.document import Document
+from stook.features.document_vectors import check_given_vectors
 from stook.model.catalogue import Catalogue
-from stook.model.intake import Reading, in_batches, no_documents, take_in
+from stook.model.intake import Reading, documents_in, in_batches, no_documents, take_in
 from stook.model.placing import placed
 from stook.model.results import Assigned, Assignment, Cluster, assignments_of, cluster_table, clusters_of
 from stook.model.settings import Format
@@ -20,7 +22,7 @@ from stook.model.store import REPORT, Store, Writer, table_names
 from stook.model.summary import Summary, summary_of
 from stook.model.tables import check_format, write_table
 from stook.model.tree import Group
-from stook.readers import Findings, ReadOptions, read
+from stook.readers import Findings, ReadOptions
 
 if TYPE_CHECKING:
     from stook.model.browsing import Page
@@ -82,8 +84,8 @@ class Model:
         return f"<stook.Model: {len(self.state.catalogue):,} documents in {len(self.state.names)} clusters>"
 
     def _repr_html_(self) -> str:
-        page = html.escape(self.report())
-        return f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" style="width:100%;height:760px;border:0"></iframe>'
+        frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:760px;border:0"'
+        return f'<iframe srcdoc="{html.escape(self.report())}" {frame}></iframe>'
 
     @property
     def clusters(self) -> list[Cluster]:
@@ -102,19 +104,36 @@ class Model:
     def summary(self) -> Summary:
         return summary_of(self.state)
 
-    def assign(self, inputs: object, *, text: Columns = (), id: str | None = None) -> list[Assignment]:
+    def assign(
+        self,
+        inputs: object,
+        *,
+        text: Columns = (),
+        id: str | None = None,
+        vectors: object = None,
+        client: object = None,
+    ) -> list[Assignment]:
         """Place documents without adding them. One string is a path; give texts as a list."""
-        return list(self.assigned(inputs, text=text, id=id))
+        return list(self.assigned(inputs, text=text, id=id, vectors=vectors, client=client))
 
-    def assigned(self, inputs: object, *, text: Columns = (), id: str | None = None) -> Assigned:
+    def assigned(
+        self,
+        inputs: object,
+        *,
+        text: Columns = (),
+        id: str | None = None,
+        vectors: object = None,
+        client: object = None,
+    ) -> Assigned:
         """What `assign` gives, in a form that can be written as a table without all being in memory."""
         state, findings = self.state, Findings()
-        with Runner(self._threads) as runner:
-            intake = take_in(runner, in_batches(self._read(inputs, text, id, findings)), state.features.views)
+        with runner_for(self._threads, client) as runner:
+            documents = self._read(runner, inputs, text, id, vectors, findings)
+            intake = take_in(runner, in_batches(documents), state.features.views)
             if not intake.batches:
                 raise no_documents(findings)
             catalogue = Catalogue((), 0).followed_by(intake.batches)
-            return Assigned(catalogue, Reading.of(findings), placed(runner, state, intake.texts), state.names)
+            return Assigned(catalogue, Reading.of(findings), placed(state, intake.texts, catalogue.keys), state.names)
 
     def documents(self, cluster: ClusterName | None = None, *, offset: int = 0, limit: int = 50) -> "Page":
         """A page of one cluster's documents, the most confident first, or of all records in input order."""
@@ -182,13 +201,22 @@ class Model:
             classes = dict(zip((each.id for each in self.assignments), classes_of(self.state, truth), strict=True))
         return page(self.state, live, classes, self._threads)
 
-    def update(self, inputs: object, *, text: Columns = (), id: str | None = None) -> "Update":
+    def update(
+        self,
+        inputs: object,
+        *,
+        text: Columns = (),
+        id: str | None = None,
+        vectors: object = None,
+        client: object = None,
+    ) -> "Update":
         """Add documents. One whose own id is already here replaces that row, or is skipped if it has not changed."""
         from stook.model.updating import update
 
         findings = Findings()
-        with Runner(self._threads) as runner:
-            self.state, outcome = update(runner, self.state, self._read(inputs, text, id, findings), findings)
+        with runner_for(self._threads, client) as runner:
+            documents = self._read(runner, inputs, text, id, vectors, findings)
+            self.state, outcome = update(runner, self.state, documents, findings)
         return outcome
 
     def rename(self, cluster: ClusterName, label: str) -> None:
@@ -253,10 +281,13 @@ class Model:
     def _write_report(self, path: Path, truth: "Truth | None" = None) -> None:
         path.write_bytes(self.report(truth).encode())
 
-    def _read(self, inputs: object, text: Columns, id: str | None, findings: Findings) -> Iterator[Document]:
-        state = self.state
-        options = ReadOptions(listed(text), id, state.reading.text_columns, state.settings.unit, (), self._threads)
-        return read(inputs, options, findings)
+    def _read(
+        self, runner: Runner, inputs: object, text: Columns, id: str | None, vectors: object, findings: Findings
+    ) -> Iterator[Document]:
+        state, views = self.state, self.state.features.views
+        check_given_vectors(vectors, 0 if views.encoder else views.vector_width)
+        options = ReadOptions(listed(text), id, state.reading.text_columns, state.settings.unit)
+        return documents_in(runner, inputs, options, findings, vectors)
 
 
 def listed(names: Columns) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from stook.compute.runner import Runner
 from stook.compute.shards import Shards
 from stook.features.corpus import Corpus
 from stook.features.texts import Texts, shuffle
@@ -36,9 +35,13 @@ class Scored(NamedTuple):
         return Segment(keys, np.zeros(len(keys), np.int32), placement, index)
 
 
-def scored(corpus: Corpus, features: Features, scorer: AnyScorer) -> Scored:
-    seen = features.see(corpus)
+def scored(corpus: Corpus, features: Features, scorer: AnyScorer, later_stems: np.ndarray | None = None) -> Scored:
+    seen = features.see(corpus, later_stems)
     return Scored(corpus, seen, scorer.scores(seen.block))
+
+
+def scored_by(texts: Texts, features: Features, rule: Rule) -> Scored:
+    return scored(features.corpus(texts), features, rule.scorer, rule.later_stems)
 
 
 def segments_of(texts: Shards[Texts], features: Features, rule: Rule) -> list[Segment]:
@@ -50,11 +53,10 @@ def segments_of(texts: Shards[Texts], features: Features, rule: Rule) -> list[Se
     return segments
 
 
-def placed(runner: Runner, state: State, batches: Sequence[Texts]) -> Placed:
+def placed(state: State, batches: Shards[Texts], keys: np.ndarray) -> Placed:
     """Where some texts belong. One that the model holds stays where it is, even if an update would now take it."""
-    texts = shuffle(runner, [batch.take(np.flatnonzero(~state.placed.has(batch.keys))) for batch in batches])
-    keys = np.concatenate([batch.keys for batch in batches])
-    held = state.placed.at(keys[state.placed.has(keys)])
+    held = state.placed.at(np.unique(keys[state.placed.has(keys)]))
+    texts = shuffle(batches.lazily(Texts.without_keys, held.keys))
     return Placed.of(texts.collect(_placement, state.features, state.rule), state.rule).together_with(held)
 
 
@@ -79,8 +81,8 @@ def relocated(segments: Sequence[Segment], keys: np.ndarray, placement: Placemen
 
 
 def _segment(texts: Texts, features: Features, rule: Rule) -> Segment:
-    return scored(features.corpus(texts), features, rule.scorer).segment(rule)
+    return scored_by(texts, features, rule).segment(rule)
 
 
 def _placement(texts: Texts, features: Features, rule: Rule) -> tuple[np.ndarray, Placement]:
-    return texts.keys, scored(features.corpus(texts), features, rule.scorer).placement(rule)
+    return texts.keys, scored_by(texts, features, rule).placement(rule)

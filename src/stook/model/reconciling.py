@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from stook.document import Document
 from stook.model.catalogue import Batch, Catalogue, id_keys
@@ -26,6 +27,8 @@ class Reconciler:
             rows = self._rows_with(document.id)
             unmatched = [row for row in rows if row not in self._matched]
             held = self._catalogue.documents(unmatched) if unmatched else []
+            if not document.vector:  # An encoder has yet to see it.
+                held = [replace(each, vector=b"") for each in held]
             if document in held:
                 self._matched.add(unmatched[held.index(document)])
                 self.unchanged += 1

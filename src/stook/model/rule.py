@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from stook.algorithms.discriminant import Linear
@@ -69,6 +69,7 @@ class Rule(Struct, frozen=True):
     cluster_of: Each component's cluster, or NO_CLUSTER if no document can end there.
     centres: A column for each component: its members' mean direction in the latent space.
     typical: For each component, the cosine between a typical member and that centre.
+    later_stems: The keys of the stems that updates have made known.
     """
 
     scorer: AnyScorer
@@ -79,6 +80,7 @@ class Rule(Struct, frozen=True):
     cluster_of: np.ndarray
     centres: np.ndarray
     typical: np.ndarray
+    later_stems: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint64))
 
     @staticmethod
     def of(scorer: AnyScorer, is_open: np.ndarray, dimensions: int) -> "Rule":
@@ -91,7 +93,7 @@ class Rule(Struct, frozen=True):
 
     def choose(self, scores: np.ndarray, vectors: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """Each text's component, given what the scorer made of it."""
-        components = np.where(self.is_open, scores, -np.inf).argmax(axis=1).astype(np.int32)
+        components: np.ndarray = np.where(self.is_open, scores, -np.inf).argmax(axis=1).astype(np.int32)
         for branch in self.branches:
             reached = np.flatnonzero(np.isin(components, branch.under))
             targets = branch.targets[branch.scorer.of(vectors[reached]).argmax(axis=1)]
@@ -101,7 +103,7 @@ class Rule(Struct, frozen=True):
         return components
 
     def judge(self, components: np.ndarray, seen: Seen) -> Placement:
-        """Confidence is high for a text in known words, as near its centre as most, and clearly nearer than to others."""
+        """Confidence is high for a text in known words, as near its centre as most, and clearly far from others."""
         everyone = np.arange(len(components))
         cosines = multiply(seen.vectors, self.centres)
         own = cosines[everyone, components]

@@ -16,15 +16,16 @@ _STOCK_SHARE = 0.2
 
 
 def sample_of(texts: Shards[Texts], k: int | None, also: np.ndarray) -> Shards[Texts]:
-    """Enough texts for k clusters, and those with the keys `also`. A collection of usual size is its own sample."""
+    """Enough texts for k clusters, and those with the keys `also`, on this machine. A usual collection is its own."""
+    local = texts.runner.local
     counts, sizes = np.array(texts.collect(_measure)).T
     wanted = int(np.clip(_SAMPLED_A_CLUSTER * (k or 0), _SMALLEST_SAMPLE, _LARGEST_SAMPLE))
     affordable = int(_LARGEST_SAMPLE_BYTES * counts.sum() / sizes.sum())
     wanted = max(min(wanted, affordable), 10 * (k or 100))
     if wanted >= counts.sum():
-        return texts
+        return texts if texts.runner is local else Shards.of(local, texts.values())
     shares = Shards.of(texts.runner, (wanted - offsets_of(counts)[:-1]).clip(0, counts).tolist())
-    return shuffle(texts.runner, texts.collect(_leading, shares, also))
+    return shuffle(Shards.of(local, texts.collect(_leading, shares, also)))
 
 
 def stock_phrases(row_keys: np.ndarray, k: int | None) -> np.ndarray:

@@ -7,7 +7,6 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from stook.compute.packed import Packed
 from stook.document import Document, Operation
 from stook.errors import StookError
 from stook.features.corpus import Corpus

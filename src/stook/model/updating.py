@@ -14,20 +14,20 @@ from stook.features.texts import Texts, shuffle
 from stook.model.catalogue import Catalogue
 from stook.model.editing import name_new
 from stook.model.intake import Reading, in_batches, no_documents, take_in
-from stook.model.novelty import new_subjects
-from stook.model.placing import counted, relocated, scored, segments_of
+from stook.model.novelty import grown_by
+from stook.model.placing import counted, relocated, scored_by, segments_of
 from stook.model.reconciling import Reconciler
-from stook.model.rule import NO_CLUSTER, Rule, Seen
+from stook.model.rule import NO_CLUSTER, Rule
 from stook.model.sampling import sample_of
 from stook.model.state import Segment, State
 from stook.model.summary import Tally, tally
 from stook.model.tree import Group
 from stook.readers import Findings
 
-_OLD_SAMPLE = 20_000
 _NAMING_SAMPLE = 20_000
 _SURPRISE = 2.5  # standard deviations, before a cluster counts as growing or fading
 _SMALLEST_SHIFT = 1.25
+_FEWEST_ROWS = 5
 
 
 class Shift(NamedTuple):
@@ -61,8 +61,8 @@ def update(runner: Runner, state: State, documents: Iterable[Document], findings
         return state, Update(*counts, [], [], [], tally(brought, reading))
 
     catalogue = reconciler.applied(brought)
-    texts = shuffle(runner, [each.take(np.flatnonzero(~state.placed.has(each.keys))) for each in intake.texts])
-    rule = _with_new_subjects(state, texts) if len(texts) else state.rule
+    texts = shuffle(intake.texts.lazily(Texts.without_keys, brought.keys[state.placed.has(brought.keys)]))
+    rule = grown_by(state, sample_of(texts, None, np.zeros(0, np.uint64))) if len(texts) else state.rule
     segments = tuple(counted(list(_with_texts(state, texts, rule)), catalogue.keys))
     grown = replace(state, catalogue=catalogue, segments=segments, rule=rule)
     born = Group("", tuple(rule.cluster_of[len(state.rule) :].tolist()))
@@ -83,37 +83,16 @@ def update(runner: Runner, state: State, documents: Iterable[Document], findings
     return updated, Update(*counts, *_shifts(state, updated, brought.keys), tally(brought, reading))
 
 
-def _with_new_subjects(state: State, texts: Shards[Texts]) -> Rule:
-    runner, rule, features = texts.runner, state.rule, state.features
-    sample = sample_of(texts, None, np.zeros(0, np.uint64))
-    new = Seen.joined(runner.each(lambda shard: features.see(features.corpus(shard)), sample.values()))
-    share = _OLD_SAMPLE / len(state.placed.keys)
-    picks = [(each, np.flatnonzero(each.copies)) for each in state.segments]
-    picks = [(each, living[: int(np.ceil(share * len(living)))]) for each, living in picks if len(living)]
-    old = np.concatenate([each.index.vectors(living) for each, living in picks])
-    components = np.concatenate([each.placement.components[living] for each, living in picks])
-    found = new_subjects(runner, new.latent, old, components, np.random.default_rng(state.settings.seed))
-    if found is None:
-        return rule
-    scorer, known = found
-    columns = scorer.of(new.vectors).argmax(axis=1) - known
-    children = len(rule) + np.arange(len(scorer.biases) - known)
-    largest_first = np.argsort(-np.bincount(columns[columns >= 0], minlength=len(children)), kind="stable")
-    rule = rule.with_branch(np.flatnonzero(rule.cluster_of), scorer, staying=known)
-    rule = rule.with_clusters(children[largest_first], state.next_id + np.arange(len(children)))
-    return rule.measured(children[columns[columns >= 0]], new.vectors[columns >= 0])
-
-
 def _with_texts(state: State, texts: Shards[Texts], rule: Rule) -> Iterator[Segment]:
     """The segments, old and new. A text that was once replaced and is now back takes up its old place in them."""
     segments = list(state.segments)
     gone = np.concatenate([each.keys[each.copies == 0] for each in segments])
     for back in texts.collect(Texts.with_keys, gone):
         if len(back.keys):
-            placement = scored(state.features.corpus(back), state.features, rule.scorer).placement(rule)
+            placement = scored_by(back, state.features, rule).placement(rule)
             segments = list(relocated(segments, back.keys, placement))
     if len(gone) and len(texts):
-        texts = shuffle(texts.runner, [each.with_keys(np.setdiff1d(each.keys, gone)) for each in texts.values()])
+        texts = shuffle(texts.lazily(Texts.without_keys, gone))
     yield from segments
     yield from segments_of(texts, state.features, rule)
 
@@ -132,7 +111,7 @@ def _shifts(before: State, after: State, keys: np.ndarray) -> tuple[list[Shift],
         low, high = sorted([shift.share_before, shift.share_of_update])
         pooled = (shift.share_before * earlier + shift.rows) / (earlier + later)
         spread = np.sqrt(pooled * (1 - pooled) * (1 / earlier + 1 / later))
-        is_notable = shift.cluster in before.names and high > _SMALLEST_SHIFT * low and spread > 0 and rows
+        is_notable = shift.cluster in before.names and high > _SMALLEST_SHIFT * low and high * later >= _FEWEST_ROWS
         return float((shift.share_of_update - shift.share_before) / spread) if is_notable else 0.0
 
     shifts.sort(key=lambda shift: -abs(surprise(shift)))

@@ -1,9 +1,17 @@
 """What the user asked of a reading, and what the readers found out along the way."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Protocol
+
+
+class Elsewhere(Protocol):
+    slots: int
+
+    def submit(self, job: Callable[..., Any], *arguments: Any) -> Any:
+        """Start a job, and give something whose `result()` waits for it."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,7 @@ class ReadOptions:
     unit: Whether a record is a whole service or one of its operations.
     ontology: Folders of ontologies, besides those among the inputs.
     threads: How many cores parsing may use; None for all.
+    elsewhere: Other machines that parse files in place of this one's cores.
     """
 
     text: tuple[str, ...] = ()
@@ -23,6 +32,7 @@ class ReadOptions:
     unit: Literal["service", "operation"] = "service"
     ontology: tuple[Path, ...] = ()
     threads: int | None = None
+    elsewhere: Elsewhere | None = None
 
 
 @dataclass

@@ -70,7 +70,7 @@ def _refusal(failed: Document) -> StookError:
 def _parsed(steps: Iterable[Step], options: ReadOptions) -> Iterator[Parsed]:
     from stook.readers.workers import parse_in_order
 
-    return parse_in_order(steps, options.threads)
+    return parse_in_order(steps, options.threads, options.elsewhere)
 
 
 def _documents(results: Iterable[Parsed], options: ReadOptions, findings: Findings) -> Iterator[Document]:

@@ -9,6 +9,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,6 +18,7 @@ from queue import LifoQueue
 from typing import IO, cast
 
 from stook.errors import StookError, UnreadableError
+from stook.readers.context import Elsewhere
 from stook.readers.outcomes import unreadable
 from stook.readers.parsing import Job, Parsed, Rows, Step, parse
 
@@ -30,11 +32,11 @@ _SECONDS_PER_BYTE = 5e-6
 _BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; from stook.readers.workers import serve; serve()"
 
 
-def parse_in_order(steps: Iterable[Step], threads: int | None) -> Iterator[Parsed]:
+def parse_in_order(steps: Iterable[Step], threads: int | None, elsewhere: Elsewhere | None = None) -> Iterator[Parsed]:
     """Replace each job by its result. The other steps are results already, and keep their places."""
-    size = threads or _usable_cores()
+    size = elsewhere.slots if elsewhere else threads or _usable_cores()
     pending: deque[Future[list[Parsed]]] = deque()
-    with closing(_Pool(size)) as pool:
+    with closing(_Pool(size, elsewhere)) as pool:
         for batch, weight in _batches(steps):
             pending.append(pool.submit(batch) if _needs_worker(batch) else _parse_here(batch))
             window = min(size * _BATCHES_AHEAD_PER_WORKER, _BYTES_AHEAD // max(weight, 1))
@@ -148,7 +150,8 @@ class _Worker:
 class _Pool:
     """Workers, and a thread to wait on each."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, elsewhere: Elsewhere | None) -> None:
+        self._elsewhere = elsewhere
         self._threads = ThreadPoolExecutor(size, thread_name_prefix="stook-parse")
         self._workers = [_Worker() for _ in range(size)]
         # Last in, first out: another process starts only when all that have started are busy.
@@ -167,9 +170,27 @@ class _Pool:
             worker.reap()
 
     def _parse(self, batch: list[Step]) -> list[Parsed]:
-        worker = self._idle.get()
-        try:
-            results = iter(worker.parse([step for step in batch if isinstance(step, Job)]))
-        finally:
-            self._idle.put(worker)
+        jobs = [step for step in batch if isinstance(step, Job)]
+        parsed = self._elsewhere.submit(_parse_as_guest, jobs).result() if self._elsewhere else None
+        if parsed is None:
+            worker = self._idle.get()
+            try:
+                parsed = worker.parse(jobs)
+            finally:
+                self._idle.put(worker)
+        results = iter(parsed)
         return [next(results) if isinstance(step, Job) else step for step in batch]
+
+
+_guest = threading.local()
+
+
+def _parse_as_guest(jobs: list[Job]) -> list[Parsed] | None:
+    """Parse on another machine, in a child that lasts as long as its host. None if that machine lacks the files."""
+    try:
+        for job in jobs:
+            job.file.open_stored().close()
+    except OSError:
+        return None
+    worker: _Worker = vars(_guest).setdefault("worker", _Worker())
+    return worker.parse(jobs)
