@@ -1,73 +1,70 @@
-"""Guided clustering: topics that the user names claim their documents before the method finds the rest."""
+"""Guided clustering: topics that the user names claim their documents before the method finds the rest.
 
-import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+Every vector is near something, so nearness alone would give "Knitting" a cluster in any collection. A hint counts only
+where documents really use its words, and the latent space then extends it to their neighbours that do not.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from stook.algorithms.graph import cluster_points
 from stook.compute.collection import Block
 from stook.compute.products import dots_with_own, sums_by_label
-from stook.compute.rows import unit
+from stook.compute.rows import Sparse, stacked, unit, with_values
 from stook.compute.runner import Runner
 from stook.document import Document
-from stook.errors import StookError
+from stook.features.corpus import Corpus
 from stook.features.texts import NO_TEXT
+from stook.features.views import TEXT
+from stook.features.vocabulary import UNKNOWN
 from stook.model.features import Features
 from stook.model.fitting import UNCLAIMED
+from stook.model.topics import Topics
 
-Topics = Mapping[str, Sequence[str]]
-
-_MOST_ANCHORS = 25  # the documents nearest a hint, which stand for it
-_ANCHOR_COSINE = 0.45
-_HEAD_START = 0.15  # in cosine, of a topic over the cluster that a document would have joined unguided
-_EXAMPLE = "Billing: [invoice, refund, I was charged twice]"
-
-
-def read_topics(topics: Mapping[str, str | Sequence[str]] | str | os.PathLike[str] | None) -> Topics:
-    """Each topic's hints, from a mapping or a YAML or JSON file of one. A single string lists them between commas."""
-    listed: object = topics or {}
-    if isinstance(topics, str | os.PathLike):
-        import yaml_rs
-
-        from stook.readers.text import decode
-
-        try:
-            listed = yaml_rs.loads(decode(Path(topics).read_bytes()), parse_datetime=False)
-        except (OSError, ValueError) as error:
-            raise StookError(f"Cannot read the topics in {topics}: {error}") from error
-    if not isinstance(listed, Mapping):
-        raise StookError(f"Topics need a name and some words or examples each, a topic to a line: {_EXAMPLE}")
-    return {" ".join(str(topic).split()): _hints(topic, hints) for topic, hints in listed.items()}
+_SHORT_HINT = 4  # terms; of a longer example, a text can be expected to have less and less
+_MOST_ANCHORS = 25
+_LEAST_SUPPORT = 0.25  # the share of the texts around a site that must use some hint of the topic
+_LEAST_COSINE = 0.55  # between a hint and its best site
+_FURTHER_SITES = 0.8  # of that cosine, for the hint's other sites
+_LEAST_AGREEMENT = 0.2  # in cosine, of a site with the topic's other hints
+_HEAD_START = 0.15  # in cosine, of a topic over the cluster that a text would have joined unguided
 
 
-def _hints(topic: object, hints: object) -> list[str]:
-    listed = hints.split(",") if isinstance(hints, str) else hints or [topic]
-    if not isinstance(listed, Sequence) or not all(isinstance(hint, str | int | float) for hint in listed):
-        raise StookError(f"The topic {topic!r} needs a list of words or examples, like this: {_EXAMPLE}")
-    return [str(hint) for hint in listed]
+class _Sample(NamedTuple):
+    terms: Sparse  # 1 where a text has a term
+    vectors: np.ndarray
+    smoothed: np.ndarray
+    unguided: np.ndarray  # each text's cluster, had there been no topics
+
+    @property
+    def anchors(self) -> int:
+        """How many texts stand for a hint: well under a cluster's worth."""
+        return int(np.clip(len(self.unguided) // (3 * (self.unguided.max() + 1)), 1, _MOST_ANCHORS))
 
 
 def claim(
-    runner: Runner,
     features: Features,
     topics: Topics,
-    sample: Block,
+    corpus: Corpus,
+    vectors: Block,
     is_stock: np.ndarray,
     k: int | None,
     random: np.random.Generator,
 ) -> tuple[list[str], np.ndarray]:
     """The topics that match something, and which of them claims each text of the sample."""
     claims = np.full(len(is_stock), UNCLAIMED)
-    if not topics:
+    if not topics or TEXT not in features.view_weights:
         return [], claims
-    block = sample.take(~is_stock)
-    labels, points = cluster_points(runner, block, k, random)
+    block, indexed = vectors.take(~is_stock), corpus.views[TEXT]
+    labels, points = cluster_points(corpus.runner, block, k, random)
+    counts = stacked(indexed.term_counts(len(indexed.vocabulary.terms)).values())[np.flatnonzero(~is_stock)]
+    sample = _Sample(with_values(counts, np.ones(counts.nnz)), block.rows, points, labels)
+    pulls = [_pull(features, hints, sample) for hints in topics.values()]
+
     centres = unit(sums_by_label(points, labels, block.weights, labels.max() + 1))
-    unguided = dots_with_own(points, centres, labels) - _HEAD_START
-    pulls = [_pull(features, hints, block.rows, points, len(centres)) for hints in topics.values()]
-    winners = np.argmax([unguided, *pulls], axis=0) - 1
+    winners = np.argmax([dots_with_own(points, centres, labels) - _HEAD_START, *pulls], axis=0) - 1
     matched = np.unique(winners[winners != UNCLAIMED])
     if len(matched) and k and k <= len(matched) + is_stock.sum():  # No cluster is left for the rest.
         winners = matched[np.argmax([pulls[each] for each in matched], axis=0)]
@@ -75,16 +72,51 @@ def claim(
     return [list(topics)[each] for each in matched.tolist()], claims
 
 
-def _pull(features: Features, hints: Sequence[str], rows: np.ndarray, points: np.ndarray, clusters: int) -> np.ndarray:
-    """How near each smoothed point is to the documents that some hint points at."""
+def _pull(features: Features, hints: Sequence[str], sample: _Sample) -> np.ndarray:
+    """Each text's cosine with the nearest site of a topic."""
+    pull = np.full(len(sample.vectors), -np.inf, np.float32)
     keys, corpus = features.corpus_of([Document(None, {"text": hint}) for hint in hints])
-    pull = np.full(len(points), -2, np.float32)
     if (keys == NO_TEXT).all():
         return pull
-    vectors = features.latent.rows(corpus).joined()
+    vectors, users = features.latent.rows(corpus).joined(), _users(corpus, sample.terms)
+    whole, uses_any = vectors.sum(axis=0, keepdims=True), np.any(users, axis=0)
     # A lone word is ambiguous, so each hint is read in the light of the others.
-    for cosines in unit(vectors + unit(vectors.sum(axis=0, keepdims=True))) @ rows.T:
-        nearest = np.argsort(-cosines, kind="stable")[: min(_MOST_ANCHORS, max(1, len(rows) // (3 * clusters)))]
-        if len(anchors := nearest[cosines[nearest] >= _ANCHOR_COSINE]):
-            pull = np.maximum(pull, points @ unit(points[anchors].sum(axis=0, keepdims=True))[0])
+    meanings = unit(vectors + unit(whole))
+    found = [_sites(meaning, uses, uses_any, sample) for meaning, uses in zip(meanings, users, strict=True)]
+    # If most hints find nothing, one that does may be a pun: "roses", where shares rose.
+    is_doubtful = 2 * sum(map(bool, found)) < len(found)
+    for sites, others in zip(found, unit(whole - vectors), strict=True):
+        for site in sites:
+            if not is_doubtful or site @ others >= _LEAST_AGREEMENT:
+                pull = np.maximum(pull, sample.smoothed @ site)
     return pull
+
+
+def _sites(meaning: np.ndarray, uses: np.ndarray, uses_any: np.ndarray, sample: _Sample) -> list[np.ndarray]:
+    """Where a hint is at home: in any unguided cluster, the centre of the texts that use it as it is meant."""
+    users = np.flatnonzero(uses)
+    users = users[np.argsort(-(sample.vectors[users] @ meaning), kind="stable")]
+    groups = (users[sample.unguided[users] == cluster] for cluster in np.unique(sample.unguided[users]))
+    anchors = (group[: min(sample.anchors, (len(group) + 1) // 2)] for group in groups)
+    sites = [unit(sample.smoothed[each].sum(axis=0, keepdims=True))[0] for each in anchors]
+    if (best := max((site @ meaning for site in sites), default=0)) < _LEAST_COSINE:
+        return []
+
+    def support(site: np.ndarray) -> float:
+        return float(uses_any[np.argsort(-(sample.smoothed @ site), kind="stable")[: 2 * sample.anchors]].mean())
+
+    return [site for site in sites if site @ meaning >= _FURTHER_SITES * best and support(site) >= _LEAST_SUPPORT]
+
+
+def _users(hints: Corpus, terms: Sparse) -> list[np.ndarray]:
+    """For each hint, which texts have most of its terms. Rare terms count more, and unknown ones most."""
+    indexed = hints.views[TEXT]
+    vocabulary, words = indexed.vocabulary, stacked(indexed.word_counts().values())
+    rarity = np.log((vocabulary.documents + 2) / (np.append(vocabulary.frequencies, 0) + 1))
+    users = []
+    for row in np.split(indexed.term_of_word[words.indices], words.indptr[1:-1]):
+        known, unknown = np.unique(row[row >= 0]), np.count_nonzero(row == UNKNOWN)
+        whole = rarity[known].sum() + unknown * rarity[-1]
+        needed = 0.5 * whole * np.sqrt(_SHORT_HINT / max(_SHORT_HINT, len(known) + unknown))
+        users.append(terms[:, known] @ rarity[known] > needed)
+    return users

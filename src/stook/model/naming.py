@@ -5,12 +5,14 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from stook.describe.labels import describe
+from stook.errors import StookError
 from stook.features.corpus import Corpus
 from stook.model.features import Features
 from stook.model.state import Naming
 from stook.model.tree import Group
 
 _EXAMPLES = 5
+_LONGEST_LABEL = 200
 
 
 def name(
@@ -34,3 +36,11 @@ def name(
         for cluster, each in zip(ids, descriptions, strict=False)
     }
     return names, tree.labelled(each.label for each in descriptions[len(ids) :])
+
+
+def checked_label(label: str) -> str:
+    """A label that a user gave, on one line."""
+    label = " ".join(label.encode(errors="replace").decode().split())
+    if not 0 < len(label) <= _LONGEST_LABEL:
+        raise StookError(f"A cluster's name needs 1 to {_LONGEST_LABEL} characters.")
+    return label
