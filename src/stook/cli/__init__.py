@@ -22,6 +22,18 @@ _COMMANDS = {
     "report": "Write report.html for a model.",
     "serve": "Serve the report and a JSON API, or answer over MCP.",
 }
+_DETAILS = {
+    "update": "\n\nA document whose own id is already in the model replaces that row, or is skipped if it is the same.",
+    "edit": """
+
+An edit also holds for documents that come later. Name a cluster by its id or its label.
+
+  stook edit OUT rename CLUSTER LABEL
+  stook edit OUT merge CLUSTER CLUSTER... [--label LABEL]
+  stook edit OUT split CLUSTER [-k PARTS]
+  stook edit OUT move DOCUMENT... CLUSTER
+  stook edit OUT undo""",
+}
 
 app = App(
     name="stook",
@@ -31,7 +43,7 @@ app = App(
     default_parameter=Parameter(negative=()),
 )
 for place, (name, summary) in enumerate(_COMMANDS.items()):
-    app.command(f"stook.cli.{name}:{name}", name=name, help=summary, sort_key=place)
+    app.command(f"stook.cli.{name}:{name}", name=name, help=summary + _DETAILS.get(name, ""), sort_key=place)
 
 
 def main() -> None:
@@ -40,15 +52,25 @@ def main() -> None:
     # Imports and readers make millions of objects that live on. Looking through them for cycles gains nothing.
     gc.set_threshold(500_000)
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()  # If it cannot be written, fail here and not in the interpreter's last moments.
     except StookError as error:
         _fail(f"Error: {error}", 1)
     except MemoryError:
         _fail("Error: There is not enough memory for this input. Try a smaller -k, or fewer --threads.", 1)
     except BrokenPipeError:  # As under `| head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
+    except OSError as error:
+        _discard_output()
+        _fail(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else "."), 1)
     finally:
         gc.freeze()  # Spares the interpreter a last collection on its way out.
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> None:

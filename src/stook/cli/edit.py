@@ -10,7 +10,7 @@ from stook.errors import StookError
 
 Action = Literal["rename", "merge", "split", "move", "undo"]
 _USAGE = {
-    "rename": "rename CLUSTER LABEL",
+    "rename": "rename CLUSTER 'NEW LABEL'",
     "merge": "merge CLUSTER CLUSTER... [--label LABEL]",
     "split": "split CLUSTER [-k PARTS]",
     "move": "move DOCUMENT... CLUSTER",
@@ -29,13 +29,7 @@ def edit(
     threads: Threads = None,
     json: Json = False,
 ) -> None:
-    """Correct the clusters. An edit also holds for documents that come later.
-
-        stook edit OUT rename CLUSTER LABEL
-        stook edit OUT merge CLUSTER CLUSTER... [--label LABEL]
-        stook edit OUT split CLUSTER [-k PARTS]
-        stook edit OUT move DOCUMENT... CLUSTER
-        stook edit OUT undo
+    """Correct the clusters.
 
     Args:
         arguments: Clusters by id or label, and documents by id.
@@ -44,7 +38,7 @@ def edit(
         to: For move: the cluster, in place of the last argument.
     """
     with watching(), stook.edit(folder, threads) as model:
-        before = set(model.clusters)
+        before = {(each.id, each.label, each.size) for each in model.clusters}
         match action, [*arguments, *[to] * (to is not None)], label, parts, to:
             case "rename", [cluster, new_label], None, None, None:
                 model.rename(str(cluster), str(new_label))
@@ -59,7 +53,7 @@ def edit(
             case _:
                 raise StookError(f"Write it as: stook edit {folder} {_USAGE[action]}")
     done = f"undid: {undone}" if action == "undo" else model.summary.changes[-1]
-    changed = [cluster for cluster in model.clusters if cluster not in before]
+    changed = [each for each in model.clusters if (each.id, each.label, each.size) not in before]
     if json:
         print_json({"change": done, "clusters": changed})
         return

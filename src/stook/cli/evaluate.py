@@ -19,7 +19,8 @@ def evaluate(folder: Folder, /, *, truth: str | None = None, threads: Threads = 
         return
     if found.scored:
         say(f"Scored {counted(found.scored, 'document')} against their classes.\n")
-    print_table(["measure", "score"], found.scores.items())
+    if found.scores:
+        print_table(["measure", "score"], found.scores.items())
     if found.sections:
         say()
         print_table(["section", "weight", "quality"], found.sections)

@@ -36,13 +36,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     cells = [list(header), *([_cell(value) for value in row] for row in body)]
     widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     is_numeric = [any(isinstance(row[at], int | float) for row in body) for at in range(len(header))]
+    room = terminal_width()
     for row in cells:
         gaps = (" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True))
         *first, last = (
             gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, is_numeric, strict=True)
         )
         start = "".join(f"{cell}  " for cell in first)
-        say(start + clipped(last.rstrip(), max(30, terminal_width() - width_of(start))))
+        say((start + clipped(last.rstrip(), max(30, room - width_of(start)))).rstrip())
 
 
 def counted(number: int, noun: str) -> str:

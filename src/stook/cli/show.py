@@ -5,7 +5,7 @@ from cyclopts import Parameter, validators
 import stook
 from stook.cli.options import Folder, Json
 from stook.cli.output import clipped, counted, one_line, print_json, print_table, say
-from stook.cli.summaries import print_tally, print_tree
+from stook.cli.summaries import print_notes, print_tally, print_tree
 from stook.cli.watching import watching
 from stook.errors import StookError
 
@@ -43,9 +43,12 @@ def show(
     elif json:
         print_json({**model.summary._asdict(), "clusters": model.clusters, "tree": model.tree})
     else:
+        print_notes(model.summary.input)
         print_tally(model.summary.input)
         say()
         print_tree(model.tree, model.clusters, depth)
+        if changes := model.summary.changes:
+            say("\n" + one_line(f"{counted(len(changes), 'change')} so far. The latest: {changes[-1]}."))
 
 
 def _show_cluster(model: "stook.Model", number: int, json: bool) -> None:

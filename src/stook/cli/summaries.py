@@ -13,16 +13,13 @@ if TYPE_CHECKING:
 _LONGEST_LABEL = 60
 
 
-def print_tally(tally: "Tally") -> None:
+def print_tally(tally: "Tally", noun: str = "record") -> None:
     kinds = {"with text": tally.clustered, "empty": tally.empty, "unreadable": tally.unreadable}
     parts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-    say(f"Read {counted(tally.records, 'record')}" + (f": {parts}." if tally.records > tally.clustered else "."))
+    say(f"Read {counted(tally.records, noun)}" + (f": {parts}." if tally.records > tally.clustered else "."))
     if tally.text_columns:
-        say(
-            one_line(
-                f"Text from: {', '.join(tally.text_columns)}. Ids from: {', '.join(tally.id_columns) or 'row numbers'}."
-            )
-        )
+        texts, ids = ", ".join(tally.text_columns), ", ".join(tally.id_columns) or "row numbers"
+        say(one_line(f"Text from: {texts}. Ids from: {ids}."))
     if tally.skipped:
         say("Not documents: " + ", ".join(f"{sort} ({count:,})" for sort, count in tally.skipped.items()) + ".")
 

@@ -84,12 +84,16 @@ def evaluate(runner: Runner, state: State, truth: Truth | None) -> Evaluation:
         if isinstance(truth, str) and match_name(truth, state.reading.text_columns):
             notes.append(f"The column {truth!r} was clustered as text, which flatters these scores. See --text.")
     keys = state.placed.keys[1 : 1 + _SAMPLE]
+    if not len(keys):
+        raise StookError("No document has any text, so there is nothing to score.")
     labels = np.unique(state.placed.at(keys).clusters, return_inverse=True)[1]
     corpus = state.features.corpus_of(state.documents(keys))[1]
     seen = state.features.see(corpus)
     if 0 < labels.max() < len(labels) - 1:
         scores["silhouette"] = metrics.silhouette(seen.vectors, labels)
         scores.update(_coherence(state, corpus, labels))
+    else:
+        notes.append("Silhouette and coherence need at least two clusters, and more different texts than clusters.")
     return Evaluation(scores, scored, clusters, section_scores(runner, state, seen, labels), notes)
 
 
@@ -109,7 +113,9 @@ def classes_of(state: State, truth: Truth) -> list[str]:
         return [by_id.get(record.id or catalogue.name_of(row), "") for row, record in enumerate(records)]
     classes = [cell_text(value) for value in truth]
     if len(classes) != len(catalogue):
-        raise StookError(f"The truth has {len(classes):,} classes and no ids, but there are {len(catalogue):,} rows.")
+        raise StookError(
+            f"The truth has no ids, so it needs a class for each of the {len(catalogue):,} rows, not {len(classes):,}."
+        )
     return classes
 
 

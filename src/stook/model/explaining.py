@@ -1,6 +1,6 @@
 """Why a document is where it is."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +68,7 @@ def deciding_words(
     else:
         directions = [rule.latent_direction(each, is_native=not features.terms) for each in used]
         pulls = word_pulls(features.latent, corpus, _columns(directions), toward)
-    totals: list[Counter[str]] = [Counter() for _ in components]
+    totals: list[defaultdict[str, float]] = [defaultdict(float) for _ in components]
     for view, rows in pulls.items():
         indexed = corpus.views[view]
         is_shown = (rows.data > 0) & (indexed.term_of_word[rows.indices] != STOP)
@@ -77,13 +77,13 @@ def deciding_words(
             for text, word, pull in zip(
                 texts.tolist(), rows.indices[is_shown].tolist(), rows.data[is_shown].tolist(), strict=True
             ):
-                totals[text][indexed.words[word]] += pull  # type: ignore[assignment]
+                totals[text][indexed.words[word]] += pull
     return [_shares(pulls, most) for pulls in totals]
 
 
-def _shares(pulls: Counter[str], most: int) -> tuple[tuple[str, float], ...]:
-    total = pulls.total()
-    return tuple((word, round(pull / total, 3)) for word, pull in pulls.most_common(most))
+def _shares(pulls: dict[str, float], most: int) -> tuple[tuple[str, float], ...]:
+    total, strongest = sum(pulls.values()), sorted(pulls, key=pulls.__getitem__, reverse=True)[:most]
+    return tuple((word, round(pulls[word] / total, 3)) for word in strongest)
 
 
 def _columns(directions: list[np.ndarray]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """`model/model.json`: a model's state as JSON, with each array replaced by the name of its file."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -22,20 +22,22 @@ class Manifest(Struct, frozen=True):
     stook_format: The version of this layout.
     checksum: Of `state`. It also tells one saved state from another.
     has_changes: Whether the model holds edits or updates, which a new run would discard.
-    outputs: For each file that Stook wrote beside the model, the checksums by which to know it.
+    outputs: The checksum of each file that Stook wrote beside the model.
+    superseded: Likewise for the files that those replace, in case the writer died before it could replace them.
     """
 
     stook_format: int
     checksum: str
     has_changes: bool
     table_format: Format
-    outputs: dict[str, list[str]]
+    outputs: dict[str, str]
+    superseded: dict[str, str]
     parts: list[str]
     state: Raw
 
 
 class _AnyVersion(Struct):
-    stook_format: int
+    stook_format: Annotated[int, msgspec.Meta(ge=1)]
 
 
 def encode(state: State) -> tuple[Raw, str, dict[str, np.ndarray]]:
@@ -60,6 +62,8 @@ def decode(manifest: Manifest, folder: Path) -> State:
     arrays = read_parts(folder, manifest.parts)
 
     def fetch(_: type, name: Any) -> np.ndarray:
+        if name not in arrays:
+            raise ValueError(f"{MANIFEST} does not list {name}")
         return arrays[name]
 
     return msgspec.json.decode(manifest.state, type=State, dec_hook=fetch)

@@ -68,7 +68,7 @@ class Model:
             model = Model.load(path, threads)
             loaded = model.state
             yield model
-            if model.state is not loaded:
+            if model.state is not loaded or store.is_behind():
                 model._save(store, None, model._write_report if model._has_report else None, force=False)
 
     @staticmethod

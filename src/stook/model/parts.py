@@ -40,7 +40,7 @@ def name_of(array: np.ndarray) -> str:
 def write_part(folder: Path, array: np.ndarray, *, trust_existing: bool) -> Path | None:
     """Give an array its file, and say which, unless a sound one is there already."""
     path = folder / name_of(array)
-    if path.exists() and (trust_existing or f"{checksum(path)}.npy" == path.name):
+    if path.exists() and (trust_existing or _is_intact(path)):
         return None
     with unfinished(path) as draft:
         with draft.open("wb") as file:
@@ -58,12 +58,13 @@ def read_parts(folder: Path, names: Iterable[str]) -> dict[str, np.ndarray]:
     return {name: _read(folder / name, name in largest and size >= _SMALLEST_MAPPED) for name, size in sizes.items()}
 
 
-def remove_unused(folder: Path, used: set[str]) -> None:
+def remove_unused(folder: Path, used: set[str], once_used: set[str]) -> None:
     """Remove the parts and drafts that Stook left in a folder and no longer needs, and nothing else."""
     for path in folder.iterdir():
-        if path.name.endswith(_UNFINISHED) or (_is_part(path.name) and path.name not in used):
-            # Windows refuses while another process has the file mapped. A later save will get it.
-            with suppress(OSError):
+        name, is_spare = path.name, _is_part(path.name) and path.name not in used
+        # Windows refuses while another process has the file mapped. A later save will get it.
+        with suppress(OSError):
+            if name.endswith(_UNFINISHED) or (is_spare and (name in once_used or _is_intact(path))):
                 path.unlink()
 
 
@@ -96,9 +97,13 @@ def _is_part(name: str) -> bool:
     return _PART.fullmatch(name) is not None
 
 
+def _is_intact(path: Path) -> bool:
+    return f"{checksum(path)}.npy" == path.name
+
+
 def _read(path: Path, as_map: bool) -> np.ndarray:
     # Kernels do not check their indices, so a damaged array must never reach one.
-    if f"{checksum(path)}.npy" != path.name:
+    if not _is_intact(path):
         raise DamagedPartError(f"{path.name} has changed since it was written")
     with path.open("rb") as file:
         npy.read_magic(file)

@@ -31,7 +31,7 @@ class Assignment(NamedTuple):
 
 
 class Cluster(NamedTuple):
-    """`groups` are the labels of the groups that hold it, widest first. `examples` are its most typical documents' ids."""
+    """`groups` label the groups that hold it, widest first. `examples` are its most typical documents' ids."""
 
     id: int
     label: str
@@ -65,7 +65,10 @@ class Assigned:
 
     def table(self) -> Table:
         """Stook's columns, then the user's, and last the reasons if any record was unreadable."""
-        theirs = [name for name in self.catalogue.columns if not (name == "id" and name in self.reading.id_columns)]
+        # A column called `id` is ours already, unless some rows took their ids from another.
+        theirs = [
+            name for name in self.catalogue.columns if name.casefold() != "id" or self.reading.id_columns != (name,)
+        ]
         last = [_REASON] if any(len(batch.unreadable) for batch in self.catalogue.batches) else []
         header = [*_apart_from({*_OWN_COLUMNS, *last}, theirs), *last]
 
@@ -85,10 +88,8 @@ class Assigned:
         names, statuses, reasons = [labels[cluster] for cluster in clusters], ["ok"] * len(batch), [""] * len(batch)
         for at in np.flatnonzero(batch.keys == NO_TEXT).tolist():
             clusters[at] = confidences[at] = None
-            statuses[at], reasons[at] = (
-                "empty" if records[at].problem is None else "unreadable",
-                records[at].problem or "",
-            )
+            statuses[at] = "empty" if records[at].problem is None else "unreadable"
+            reasons[at] = records[at].problem or ""
         ids = [record.id or self.catalogue.name_of(row) for row, record in enumerate(records, start)]
         return [ids, clusters, names, confidences, statuses, reasons]
 

@@ -1,5 +1,6 @@
 """All that a model holds, as immutable data. A change makes a new State that shares most of the old one's arrays."""
 
+from difflib import get_close_matches
 from functools import cached_property
 
 import numpy as np
@@ -88,22 +89,24 @@ class Version(Struct, frozen=True, dict=True):
 
     def cluster_named(self, name: int | str) -> int:
         """A cluster's id, given that id or its label."""
-        wanted = str(name).strip().casefold()
+        wanted = " ".join(str(name).split()).casefold()
         by_label = {naming.label.casefold(): cluster for cluster, naming in self.names.items()}
         if found := {str(cluster): cluster for cluster in self.names}.get(wanted) or by_label.get(wanted):
             return found
-        raise StookError(f"There is no cluster {name!r}. `stook show` lists their ids and labels.")
+        alike = [by_label[label] for label in get_close_matches(wanted, by_label, 1)]
+        guess = "".join(f" Do you mean {each}, {self.names[each].label!r}?" for each in alike)
+        raise StookError(f"There is no cluster {name!r}.{guess} `stook show` lists their ids and labels.")
 
 
 class Change(Struct, frozen=True):
     description: str
-    before: Version
+    before: Version | None  # None once it is too long ago to undo
 
 
 class State(Version, frozen=True):
     """Attributes:
     merges: The linkage matrix over the scorer's components, from a method that builds a tree of its own.
-    changes: The latest edits and updates, oldest first.
+    changes: Every edit and update, oldest first.
     next_id: Undoing leaves it alone, so that no id ever means two things.
     """
 
@@ -115,7 +118,9 @@ class State(Version, frozen=True):
 
     def changed(self, description: str, **fields: object) -> "State":
         before = Version(*(getattr(self, name) for name in Version.__struct_fields__))
-        return replace(self, changes=(*self.changes, Change(description, before))[-MOST_UNDOS:], **fields)
+        changes = (*self.changes, Change(description, before))
+        forgotten = (Change(each.description, None) for each in changes[:-MOST_UNDOS])
+        return replace(self, changes=(*forgotten, *changes[-MOST_UNDOS:]), **fields)
 
 
 class Placed(Struct, frozen=True):

@@ -1,10 +1,10 @@
 """The output folder. Renaming the manifest into place is the one step that changes it from the old model to the new."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,9 +15,6 @@ from stook.model.parts import checksum, flush, remove_unused, unfinished, write_
 from stook.model.settings import Format
 from stook.model.state import State
 from stook.progress import stage
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 REPORT = "report.html"
 Writer = Callable[[Path], None]
@@ -39,7 +36,6 @@ class Store:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
         self._folder = self.path / "model"
-        self._lock: BaseFileLock | None = None
 
     def load(self) -> Stored:
         """Readers take no lock. If a writer removes a part from under one, it starts again from the new manifest."""
@@ -53,6 +49,14 @@ class Store:
             except OSError as error:
                 raise StookError(f"Cannot read the model in {self.path}: {error.strerror}.") from error
         raise StookError(f"The model in {self.path} keeps changing. Try again when its writers are done.")
+
+    def is_behind(self) -> bool:
+        """Whether a writer stopped after it had saved the model, but before the files beside it were in place."""
+        manifest = self._existing_manifest()
+        with self._writing():
+            ours = self._our_files(manifest)
+        is_missing = any(not os.path.lexists(self.path / name) for name in manifest.outputs)
+        return is_missing or not ours.items() <= manifest.outputs.items()
 
     def stamp(self) -> tuple[int, int] | None:
         """Something cheap that changes with every save."""
@@ -68,17 +72,18 @@ class Store:
 
         if not create:
             self._existing_manifest()
-        with self._writing():
+        with self._writing(), stage("Waiting for another writer"):
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._lock = self._lock or FileLock(self._folder / ".lock")
-            self._lock.acquire()
+            # One object for each folder, so that a thread that holds the lock can take it again.
+            lock = FileLock(self._folder.resolve() / ".lock", is_singleton=True)
+            lock.acquire()
         try:
             yield
         finally:
-            self._lock.release()
+            lock.release()
 
     def check(self, names: list[str], *, force: bool, parent: str | None = None) -> Manifest | None:
-        """Refuse to lose anything: a file that is not Stook's, or changes that a model descended from `parent` lacks."""
+        """Refuse to lose a file that is not Stook's, or changes that a model descended from `parent` lacks."""
         try:
             old = read_manifest(self._folder)
         except (FileNotFoundError, NotADirectoryError):
@@ -89,18 +94,23 @@ class Store:
             ) from error
         except OSError as error:
             raise StookError(f"Cannot read {self.path}: {error.strerror}.") from error
-        if file := next((each for each in (self.path, self._folder) if each.is_file()), None):
+        if file := next((each for each in (self._folder, *self._folder.parents) if each.is_file()), None):
             raise StookError(f"{file} is a file. The output needs a folder.")
+        nearest = next(each for each in (self.path, *self.path.absolute().parents) if each.exists())
+        if not os.access(nearest, os.W_OK):
+            raise StookError(f"Cannot write to {nearest}: it is read-only.")
         if old and old.has_changes and old.checksum != parent and not force:
             raise StookError(
                 f"The model in {self.path} holds edits or updates that would be lost. "
                 "Choose another folder, or replace it with --force (force=True in Python)."
             )
+        with self._writing():
+            ours = self._our_files(old)
         for name in names:
-            if os.path.lexists(self.path / name) and not self._is_ours(name, old):
+            if os.path.lexists(self.path / name) and name not in ours:
                 raise StookError(
                     f"{self.path / name} is not Stook's, or was changed after Stook wrote it. "
-                    "Move or rename it, or choose another folder."
+                    "Stook will not replace it. Move or rename it, and try again."
                 )
         return old
 
@@ -110,7 +120,7 @@ class Store:
         self.check(list(outputs), force=force, parent=parent)
         with self.locked(create=True), self._writing(), stage("Writing"), ExitStack() as drafts:
             old = self.check(list(outputs), force=force, parent=parent)
-            drafts.callback(self._tidy)
+            drafts.callback(self._tidy, old.parts if old else [])
             text, digest, arrays = manifests.encode(state)
             is_sound = bool(old and old.checksum == parent)
             written = [write_part(self._folder, array, trust_existing=is_sound) for array in arrays.values()]
@@ -118,33 +128,42 @@ class Store:
             for name, draft in pending.items():
                 outputs[name](draft)
 
-            # The files about to be replaced stay on record, in case this process dies before it replaces them.
-            ours = [name for name in (old.outputs if old else ()) if self._is_ours(name, old)]
-            known = {name: [checksum(self.path / name)] for name in ours}
-            for name, draft in pending.items():
-                known[name] = sorted({checksum(draft), *known.get(name, [])})
-            manifest = Manifest(FORMAT_VERSION, digest, bool(state.changes), table_format, known, sorted(arrays), text)
+            ours = self._our_files(old)
+            checksums = {name: checksum(draft) for name, draft in pending.items()}
+            manifest = Manifest(
+                FORMAT_VERSION, digest, bool(state.changes), table_format, checksums, ours, sorted(arrays), text
+            )
             draft = drafts.enter_context(unfinished(self._folder / MANIFEST))
             draft.write_bytes(msgspec.json.encode(manifest))
             for path in filter(None, [*written, *pending.values(), draft]):
                 flush(path)
 
             draft.replace(self._folder / MANIFEST)
-            for name, draft in pending.items():
-                draft.replace(self.path / name)
-            for name in set(ours) - set(outputs):
-                (self.path / name).unlink()
+            self._publish(pending, obsolete=ours.keys() - outputs.keys())
         return manifest
 
-    def _is_ours(self, name: str, manifest: Manifest | None) -> bool:
-        path = self.path / name
-        if not manifest or path.parent != self.path or path.is_symlink() or not path.is_file():
-            return False
-        return checksum(path) in manifest.outputs.get(name, ())
+    def _publish(self, drafts: Mapping[str, Path], obsolete: Iterable[str]) -> None:
+        try:
+            for name, draft in drafts.items():
+                draft.replace(self.path / name)
+            for name in obsolete:
+                (self.path / name).unlink()
+        except OSError as error:  # As on Windows, while a spreadsheet has the file open.
+            raise StookError(
+                f"The model was saved, but {self.path / name} could not be replaced: {error.strerror}. "
+                f"Close whatever has it open, and run: stook report {self.path}"
+            ) from error
 
-    def _tidy(self) -> None:
+    def _our_files(self, manifest: Manifest | None) -> dict[str, str]:
+        """The checksums of the files beside the model that are still just as Stook wrote them."""
+        known = {*manifest.outputs.items(), *manifest.superseded.items()} if manifest else set()
+        paths = {name: self.path / name for name, _ in known}
+        files = (name for name, path in paths.items() if path.parent == self.path and _is_plain_file(path))
+        return dict(sorted(known & {(name, checksum(paths[name])) for name in files}))
+
+    def _tidy(self, once_used: list[str]) -> None:
         has_model = (self._folder / MANIFEST).exists()
-        remove_unused(self._folder, set(read_manifest(self._folder).parts) if has_model else set())
+        remove_unused(self._folder, set(read_manifest(self._folder).parts) if has_model else set(), set(once_used))
 
     def _existing_manifest(self) -> Manifest:
         try:
@@ -158,7 +177,9 @@ class Store:
 
     def _damaged(self, error: Exception) -> StookError:
         cause = f"{Path(error.filename).name} is missing" if isinstance(error, FileNotFoundError) else error
-        return StookError(f"The model in {self.path} is damaged ({cause}). Restore it from a copy, or cluster again.")
+        return StookError(
+            f"The model in {self.path} is damaged ({cause}). Restore it from a copy, or cluster into another folder."
+        )
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -166,3 +187,7 @@ class Store:
             yield
         except OSError as error:
             raise StookError(f"Cannot write to {self.path}: {error.strerror or error}.") from error
+
+
+def _is_plain_file(path: Path) -> bool:
+    return os.path.isfile(path) and not path.is_symlink()  # noqa: PTH113 (pathlib raises on a long name)

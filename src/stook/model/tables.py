@@ -13,7 +13,9 @@ from stook.model.settings import Format
 
 # A spreadsheet runs a cell that starts like this as a formula, unless it is a number.
 _FORMULA_STARTS = frozenset("=+-@\t\r")
-_NUMBER = re.compile(r"[-+]?(\d[\d,.]*|\.\d+)([eE][-+]?\d+)?%?")
+_NUMBER = re.compile(r"[-+]?(\d[\d,.]*|\.\d+)([eE][-+]?\d+)?%?|-")  # a lone dash stands for none
+# What Excel shows just as it is written: 12 and -0.5, but not 007, 1.50 or a long account number.
+_PLAIN_NUMBER = re.compile(r"(?=.{1,11}\Z)(0|-?(0(?=\.)|[1-9][0-9]*)(\.[0-9]*[1-9])?)")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CELL = 1_048_576, 16_384, 32_767
 
 
@@ -41,9 +43,8 @@ def check_format(format: Format) -> None:
 
 def write_table(table: Table, format: Format, path: Path) -> None:
     check_format(format)
-    {"csv": _write_csv, "xlsx": _write_excel, "jsonl": _write_json_lines, "parquet": _write_parquet}[format](
-        table, path
-    )
+    writers = {"csv": _write_csv, "xlsx": _write_excel, "jsonl": _write_json_lines, "parquet": _write_parquet}
+    writers[format](table, path)
 
 
 def _write_csv(table: Table, path: Path) -> None:
@@ -86,9 +87,12 @@ def _write_excel(table: Table, path: Path) -> None:
     """A text that is too long for a cell runs on in further columns, and rows that are too many on further sheets."""
     from xlsxwriter import Workbook
 
-    longest = [1] * len(table.columns)
+    longest, is_numeric = [1] * len(table.columns), [True] * len(table.columns)
     for chunk in table.chunks():
-        longest = [max(most, *(len(str(cell)) for cell in cells)) for most, cells in zip(longest, chunk, strict=True)]
+        for column, cells in enumerate(chunk):
+            texts = [cell for cell in cells if cell and isinstance(cell, str)]
+            longest[column] = max(longest[column], max(map(len, texts), default=1))
+            is_numeric[column] = is_numeric[column] and all(map(_PLAIN_NUMBER.fullmatch, texts))
     pieces = [(column, start) for column, most in enumerate(longest) for start in range(0, most, _EXCEL_CELL)]
     if len(pieces) > _EXCEL_COLUMNS:
         raise StookError(f"Excel holds at most {_EXCEL_COLUMNS:,} columns. Choose another format.")
@@ -103,7 +107,9 @@ def _write_excel(table: Table, path: Path) -> None:
                 sheet.write_string(0, place, name)
             for number, row in zip(range(1, min(_EXCEL_ROWS, table.length - first + 1)), rows, strict=False):
                 for place, (column, start) in enumerate(pieces):
-                    if not isinstance(cell := row[column], str | None):
-                        sheet.write_number(number, place, cell)
-                    elif cell and len(cell) > start:
+                    if (cell := row[column]) in (None, ""):
+                        continue
+                    if is_numeric[column]:
+                        sheet.write_number(number, place, float(cell))
+                    elif len(cell) > start:
                         sheet.write_string(number, place, cell[start : start + _EXCEL_CELL])
