@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -79,5 +79,6 @@ class Follower:
 def _warm_up(model: Model) -> None:
     """Load the kernels and build the look-up tables that the first requests would otherwise wait for."""
     words = " ".join(cluster.label for cluster in model.clusters[:3])
-    model.search(words)
-    model.assign([{"text": words}], text="text")
+    with suppress(StookError):  # A model that cannot take texts, as one of a user's own vectors, can still be browsed.
+        model.search(words)
+        model.assign([{"text": words}], text="text")
