@@ -124,6 +124,8 @@ def _learn(
         weights, word_vectors = view_weights(settings.view, views.names), bundled_vectors()
         latent, vectors = learn_latent_space(sample, weights, word_vectors, views.vector_width, random)
         terms = term_spaces.space_for(settings, sample.vocabularies, weights)
+    if not vectors.shape[1]:
+        raise StookError("The documents have only numbers. If their words are in another column, name it with --text.")
     if terms is not None and not terms.parts:
         raise StookError(f"--method {settings.method} needs terms, but the documents have only stop words and numbers.")
     block = Block(vectors, np.ones(len(vectors), np.float32), sample.keys.joined())
