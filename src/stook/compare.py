@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from stook.compute.runner import Runner
 from stook.document import Document
 from stook.errors import StookError, import_extra
-from stook.model.api import Folders, _options
+from stook.model.api import Folders, read_options
 from stook.model.build import build
 from stook.model.evaluation import Truth
 from stook.model.exporting import check_replaceable, export, write_file
@@ -121,7 +121,7 @@ def compare(
 
     findings = Findings()
     with stage("Reading"):
-        documents = list(read(inputs, _options(text, id, bases[0].unit, ontology, threads), findings))
+        documents = list(read(inputs, read_options(text, id, bases[0].unit, ontology, threads), findings))
     bench = _Bench(documents, findings, truth, threads, notes)
     with stage("Comparing", len(bases) * len(grid)) as advance, watched_by(lambda *_: nullcontext(lambda done: None)):
         for base in bases:

@@ -78,7 +78,7 @@ def _scan(
     text: np.ndarray, bounds: np.ndarray, classes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Find each token's start, length and link, and where each document's tokens start."""
-    most = len(text) + 1
+    most = len(text) + len(bounds)  # "aB" is three tokens
     starts, lengths, links = np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, np.uint8)
     offsets = np.zeros(len(bounds), np.int64)
     humps = np.empty(LONGEST_WORD + 2, np.int64)
@@ -95,7 +95,7 @@ def _scan(
                 elif kind == SPACE and link in (ADJACENT, SPACED):
                     link = SPACED
                 elif link == ADJACENT and (kind == JOINER or text[start] == 0x2E):
-                    link = np.int64(text[start])
+                    link = int(np.int64(text[start]))
                 else:
                     link = PAUSE
                 after_stop, unspaced_start = kind == FULL_STOP, -1
@@ -193,4 +193,4 @@ def _slot_of(key: np.uint64, slots: np.ndarray, form_keys: np.ndarray) -> int:
     slot = np.int64(key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & len(slots) - 1
     while slots[slot] >= 0 and form_keys[slots[slot]] != key:
         slot = slot + 1 & len(slots) - 1
-    return slot
+    return int(slot)

@@ -58,7 +58,7 @@ def cluster(
     loaded = None if encoder is None else load_encoder(encoder)
     with runner_for(threads, client) as runner:
         documents = documents_in(
-            runner, inputs, _options(text, id, settings.unit, ontology, threads), findings, vectors
+            runner, inputs, read_options(text, id, settings.unit, ontology, threads), findings, vectors
         )
         return Model(build(runner, documents, findings, settings, guides, loaded), threads)
 
@@ -67,9 +67,9 @@ def read(
     inputs: object, *, text: Columns = (), id: str | None = None, unit: Unit = "service", threads: int | None = None
 ) -> Iterator[Document]:
     """The documents that `cluster` would see, as a lazy stream."""
-    return readers.read(inputs, _options(text, id, unit, (), threads), Findings())
+    return readers.read(inputs, read_options(text, id, unit, (), threads), Findings())
 
 
-def _options(text: Columns, id: str | None, unit: Unit, ontology: Folders, threads: int | None) -> ReadOptions:
+def read_options(text: Columns, id: str | None, unit: Unit, ontology: Folders, threads: int | None) -> ReadOptions:
     folders = [ontology] if isinstance(ontology, str | os.PathLike) else ontology
     return ReadOptions(listed(text), id, (), unit, tuple(map(Path, folders)), threads)

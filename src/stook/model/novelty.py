@@ -3,8 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from stook.algorithms.discriminant import discriminant
-from stook.algorithms.novelty import KNOWN, NEW, new_subjects
+from stook.algorithms.novelty import KNOWN, NEW, new_subjects, subject_scorer
 from stook.compute.collection import Block
 from stook.compute.shards import Shards
 from stook.features.corpus import Corpus
@@ -42,19 +41,15 @@ def grown_by(state: State, arrivals: Shards[Texts]) -> Rule:
     if (subjects == KNOWN).all():
         return rule
 
-    rivals, labels = np.unique(components[is_old], return_inverse=True)
-    classes = subjects + len(rivals)
-    classes[is_old] = labels
-    teaches = is_old | (subjects != KNOWN)
-    scorer = discriminant(seen.vectors[teaches], classes[teaches])
+    scorer, rivals = subject_scorer(seen.vectors, components, subjects)
     winners = np.unique(scorer.of(seen.vectors[~is_old]).argmax(axis=1))
-    scorer = scorer.only(np.union1d(np.arange(len(rivals)), winners))
-    columns = scorer.of(seen.vectors).argmax(axis=1) - len(rivals)
+    scorer = scorer.only(np.union1d(np.arange(rivals), winners))
+    columns = scorer.of(seen.vectors).argmax(axis=1) - rivals
     joins = ~is_old & (columns >= 0)
     if not joins.any():
         return rule
     largest_first = np.argsort(-np.bincount(columns[joins]), kind="stable")
-    grown = rule.with_branch(np.flatnonzero(rule.cluster_of), scorer, staying=len(rivals))
+    grown = rule.with_branch(np.flatnonzero(rule.cluster_of), scorer, staying=rivals)
     grown = grown.with_clusters(len(rule) + largest_first, state.next_id + np.arange(len(largest_first)))
     return grown.measured(len(rule) + columns[joins], seen.vectors[joins])
 

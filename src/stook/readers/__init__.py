@@ -38,7 +38,15 @@ def read(inputs: object, options: ReadOptions, findings: Findings) -> Iterator[D
     rest = iter(inputs)
     first = list(islice(rest, _PROBES))
     items = chain(first, rest)
+    if first and all(isinstance(item, Document) for item in first):
+        return map(_checked, items)
     return read_paths(list(items), options, findings) if _are_paths(first) else read_items(items, options, findings)
+
+
+def _checked(item: object) -> Document:
+    if not isinstance(item, Document):
+        raise StookError(f"Documents cannot be mixed with other things, such as this {type(item).__name__}.")
+    return item
 
 
 def _are_paths(items: Sequence[Any]) -> bool:
