@@ -53,7 +53,7 @@ def main() -> None:
     gc.set_threshold(500_000)
     try:
         try:
-            app()
+            app(sys.argv[1:])
         finally:
             sys.stdout.flush()  # If it cannot be written, fail here and not in the interpreter's last moments.
     except StookError as error:

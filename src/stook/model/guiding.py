@@ -13,7 +13,6 @@ from stook.algorithms.graph import cluster_points
 from stook.compute.collection import Block
 from stook.compute.products import dots_with_own, sums_by_label
 from stook.compute.rows import Sparse, stacked, unit, with_values
-from stook.compute.runner import Runner
 from stook.document import Document
 from stook.features.corpus import Corpus
 from stook.features.texts import NO_TEXT
@@ -23,7 +22,9 @@ from stook.model.features import Features
 from stook.model.fitting import UNCLAIMED
 from stook.model.topics import Topics
 
+_SHARE_OF_A_HINT = 0.45  # a text that has this much of a hint uses it
 _SHORT_HINT = 4  # terms; of a longer example, a text can be expected to have less and less
+_CONTEXT = 0.6  # what the topic's hints together add to the meaning of each
 _MOST_ANCHORS = 25
 _LEAST_SUPPORT = 0.25  # the share of the texts around a site that must use some hint of the topic
 _LEAST_COSINE = 0.55  # between a hint and its best site
@@ -81,7 +82,7 @@ def _pull(features: Features, hints: Sequence[str], sample: _Sample) -> np.ndarr
     vectors, users = features.latent.rows(corpus).joined(), _users(corpus, sample.terms)
     whole, uses_any = vectors.sum(axis=0, keepdims=True), np.any(users, axis=0)
     # A lone word is ambiguous, so each hint is read in the light of the others.
-    meanings = unit(vectors + unit(whole))
+    meanings = unit(vectors + _CONTEXT * unit(whole))
     found = [_sites(meaning, uses, uses_any, sample) for meaning, uses in zip(meanings, users, strict=True)]
     # If most hints find nothing, one that does may be a pun: "roses", where shares rose.
     is_doubtful = 2 * sum(map(bool, found)) < len(found)
@@ -109,7 +110,7 @@ def _sites(meaning: np.ndarray, uses: np.ndarray, uses_any: np.ndarray, sample: 
 
 
 def _users(hints: Corpus, terms: Sparse) -> list[np.ndarray]:
-    """For each hint, which texts have most of its terms. Rare terms count more, and unknown ones most."""
+    """For each hint, which texts have enough of its terms. Rare terms count more, and unknown ones most."""
     indexed = hints.views[TEXT]
     vocabulary, words = indexed.vocabulary, stacked(indexed.word_counts().values())
     rarity = np.log((vocabulary.documents + 2) / (np.append(vocabulary.frequencies, 0) + 1))
@@ -117,6 +118,6 @@ def _users(hints: Corpus, terms: Sparse) -> list[np.ndarray]:
     for row in np.split(indexed.term_of_word[words.indices], words.indptr[1:-1]):
         known, unknown = np.unique(row[row >= 0]), np.count_nonzero(row == UNKNOWN)
         whole = rarity[known].sum() + unknown * rarity[-1]
-        needed = 0.5 * whole * np.sqrt(_SHORT_HINT / max(_SHORT_HINT, len(known) + unknown))
+        needed = _SHARE_OF_A_HINT * whole * np.sqrt(_SHORT_HINT / max(_SHORT_HINT, len(known) + unknown))
         users.append(terms[:, known] @ rarity[known] > needed)
     return users

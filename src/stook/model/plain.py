@@ -1,4 +1,4 @@
-"""Results as the dicts and lists that JSON holds."""
+"""Results as the dicts and lists that JSON holds. Raw bytes, such as a document's vector, are left out."""
 
 from typing import Any
 
@@ -12,5 +12,5 @@ def plain(value: Any) -> Any:
     elif hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
+        return {key: plain(each) for key, each in value.items() if not isinstance(each, bytes)}
     return [plain(each) for each in value] if isinstance(value, list | tuple) else value

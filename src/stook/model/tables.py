@@ -3,7 +3,9 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, cast, get_args
 
 import msgspec
@@ -84,9 +86,22 @@ def _write_parquet(table: Table, path: Path) -> None:
 
 
 def _write_excel(table: Table, path: Path) -> None:
-    """A text that is too long for a cell runs on in further columns, and rows that are too many on further sheets."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
+    # XlsxWriter does not clean up after a failure, so it gets a folder of its own and never sees the real file.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = Workbook(packed := BytesIO(), {"constant_memory": True, "use_zip64": True, "tmpdir": scratch})
+        _fill_sheets(book, table)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
+
+
+def _fill_sheets(book: Any, table: Table) -> None:
+    """A text that is too long for a cell runs on in further columns, and rows that are too many on further sheets."""
     longest, is_numeric = [1] * len(table.columns), [True] * len(table.columns)
     for chunk in table.chunks():
         for column, cells in enumerate(chunk):
@@ -99,17 +114,16 @@ def _write_excel(table: Table, path: Path) -> None:
     names = list(table.columns)
     header = [names[column] + f" ({start // _EXCEL_CELL + 1})" * bool(start) for column, start in pieces]
     rows = (row for chunk in table.chunks() for row in zip(*chunk, strict=True))
-    with path.open("wb") as file, Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-        for first in range(0, max(table.length, 1), _EXCEL_ROWS - 1):
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            for place, name in enumerate(header):
-                sheet.write_string(0, place, name)
-            for number, row in zip(range(1, min(_EXCEL_ROWS, table.length - first + 1)), rows, strict=False):
-                for place, (column, start) in enumerate(pieces):
-                    if (cell := row[column]) in (None, ""):
-                        continue
-                    if is_numeric[column]:
-                        sheet.write_number(number, place, float(cell))
-                    elif len(cell) > start:
-                        sheet.write_string(number, place, cell[start : start + _EXCEL_CELL])
+    for first in range(0, max(table.length, 1), _EXCEL_ROWS - 1):
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for place, name in enumerate(header):
+            sheet.write_string(0, place, name)
+        for number, row in zip(range(1, min(_EXCEL_ROWS, table.length - first + 1)), rows, strict=False):
+            for place, (column, start) in enumerate(pieces):
+                if (cell := row[column]) in (None, ""):
+                    continue
+                if is_numeric[column]:
+                    sheet.write_number(number, place, float(cell))
+                elif len(cell) > start:
+                    sheet.write_string(number, place, cell[start : start + _EXCEL_CELL])

@@ -1,0 +1,1 @@
+from model_fixtures import model, out, pristine, scratch  # noqa: F401
