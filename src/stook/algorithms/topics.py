@@ -15,8 +15,8 @@ from stook.compute.collection import Block, Collection
 from stook.compute.lanes import padded
 from stook.compute.rows import Sparse, as_rows, is_dense, scaled, with_values
 from stook.compute.shards import Shards
+from stook.compute.weighting import term_weights, weigh
 from stook.errors import StookError
-from stook.features.weighting import term_weights, weigh
 
 Start = Literal["kmeans", "random"]
 

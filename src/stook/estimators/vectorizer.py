@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from stook.compute.packed import offsets_of
 from stook.compute.rows import Sparse, as_rows, reciprocal, scaled, stacked, unit
 from stook.compute.shards import Shards
+from stook.compute.weighting import Weighting, term_weights, weigh
 from stook.document import Document
 from stook.estimators.base import COUNT, JOBS, running
 from stook.features.corpus import Corpus
@@ -23,7 +24,6 @@ from stook.features.texts import NO_TEXT, Texts, shuffle, texts_of
 from stook.features.tokens import Tokens
 from stook.features.views import TEXT, Views
 from stook.features.vocabulary import Indexed
-from stook.features.weighting import Weighting, term_weights, weigh
 
 Norm = Literal["l2", "l1"] | None
 

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from stook.compute.rows import Sparse, as_rows, scaled, sparse_rows
 from stook.compute.shards import Shards
+from stook.compute.weighting import Weighting, term_weights, weigh
 from stook.features.corpus import Corpus
 from stook.features.document_vectors import as_matrix
 from stook.features.views import VECTOR
 from stook.features.vocabulary import Vocabulary
-from stook.features.weighting import Weighting, term_weights, weigh
 from stook.features.word_vectors import Pieces
 
 _SMALL_COLLECTION = 100  # documents; so few cannot spare their rarest terms

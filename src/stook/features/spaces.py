@@ -20,9 +20,9 @@ from stook.compute.rows import (
     with_values,
 )
 from stook.compute.shards import Shards
+from stook.compute.weighting import weigh
 from stook.features.bags import Bag, TermBag, VectorBag
 from stook.features.corpus import Corpus
-from stook.features.weighting import weigh
 
 
 class Section(Struct, frozen=True):

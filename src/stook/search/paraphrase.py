@@ -10,8 +10,8 @@ import numpy as np
 from stook.compute.kernel import kernel
 from stook.compute.products import multiply
 from stook.compute.rows import Sparse, arrays_of, as_rows, reciprocal, scaled, side_by_side, unit, with_values
+from stook.compute.weighting import term_weights, weigh
 from stook.features.corpus import Corpus
-from stook.features.weighting import term_weights, weigh
 from stook.features.word_vectors import WordVectors
 from stook.search.index import word_views
 
