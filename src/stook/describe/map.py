@@ -21,8 +21,9 @@ _ACROSS_CLUSTERS = 0.4  # what a link between two clusters counts for, so that e
 _ROUNDS = (150, 600)
 _STEPS_IN_ALL = 3_000_000
 _PUSHERS = 32
-_PUSH = 4.0
-_SOFTENING = 0.02
+_PUSH = 20.0
+_SOFTENING = 0.04
+_GRAVITY = 0.6  # over the root of the count, so that a few islands do not drift apart and leave the map empty
 _LANDMARKS_A_CLUSTER = 2000
 _LANDMARKS_A_POINT = 3
 _PLACED_A_JOB = 2000
@@ -58,7 +59,8 @@ def _settled(runner: Runner, vectors: np.ndarray, clusters: np.ndarray, random: 
     x, y = np.array(start.T, np.float32, order="C")
     rounds = int(np.clip(_STEPS_IN_ALL // len(x), *_ROUNDS))
     shifts = random.integers(len(x), size=rounds)
-    _relax(*arrays_of(_links(runner, vectors, clusters)), x, y, shifts, np.float32(_PUSH), np.float32(_SOFTENING))
+    forces = np.array([_PUSH, _SOFTENING, _GRAVITY / np.sqrt(len(x))], np.float32)
+    _relax(*arrays_of(_links(runner, vectors, clusters)), x, y, shifts, *forces)
     return np.column_stack([x, y])
 
 
@@ -112,6 +114,7 @@ def _relax(
     shifts: np.ndarray,
     push: np.float32,
     softening: np.float32,
+    gravity: np.float32,
 ) -> None:
     size, one, zero = len(x), np.float32(1), np.float32(0)
     pushers = min(_PUSHERS, size)
@@ -124,7 +127,8 @@ def _relax(
         first = shifts[turn] % (size - pushers + 1)
         for point in range(size):
             here_x, here_y = x[point], y[point]
-            pull_x = pull_y = stiffness = push_x = push_y = zero
+            pull_x, pull_y = -gravity * here_x, -gravity * here_y
+            stiffness, push_x, push_y = gravity, zero, zero
             for at in range(offsets[point], offsets[point + 1]):
                 dx, dy = x[neighbours[at]] - here_x, y[neighbours[at]] - here_y
                 force = weights[at] / (one + dx * dx + dy * dy)

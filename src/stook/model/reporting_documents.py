@@ -59,6 +59,12 @@ class Shown(NamedTuple):
         """The first point that has each distinct text."""
         return np.unique(self.text_of_point, return_index=True)[1]
 
+    def vectors(self) -> np.ndarray:
+        """Of each distinct text."""
+        vectors = np.concatenate([segment.index.vectors(positions) for segment, positions in self.located])
+        in_order: np.ndarray = vectors[self.unsorting]
+        return in_order
+
 
 def shown_of(state: State, most: int, text_bytes: int) -> Shown:
     """Every clustered row, or a fair sample with each cluster's typical ones, cut to some bytes of text in all."""
@@ -148,8 +154,7 @@ def _title_and_text(document: Document) -> tuple[str, str]:
 def _positions(runner: Runner, state: State, shown: Shown) -> np.ndarray:
     """Whole numbers from 0 up. The copies of a text lie in a little heap, so that each can be seen."""
     random = np.random.default_rng(state.settings.seed)
-    vectors = np.concatenate([segment.index.vectors(positions) for segment, positions in shown.located])
-    texts = lay_out(runner, vectors[shown.unsorting], shown.placed.clusters[shown.first_points], random)
+    texts = lay_out(runner, shown.vectors(), shown.placed.clusters[shown.first_points], random)
     scatter = _COPY_SCATTER * np.log2(np.bincount(shown.text_of_point))[shown.text_of_point, None]
     positions = texts[shown.text_of_point] + scatter * random.standard_normal((len(scatter), 2))
     positions -= positions.min(axis=0)

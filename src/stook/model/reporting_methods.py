@@ -21,6 +21,7 @@ from stook.model.state import State
 from stook.report import data
 
 _TOPIC_WORDS = 10
+_RELEVANCE = 0.6  # Sievert and Shirley's λ: a word that is likely in every topic says little about any
 _TOPICS_A_DOCUMENT = 5
 _BARS = 6
 _MOST_MEASURED = 3000
@@ -47,10 +48,11 @@ def topics(state: State, shown: Shown) -> data.Topics | None:
         leading.append(np.argsort(-mixtures, axis=1, kind="stable")[:, :_TOPICS_A_DOCUMENT].copy())
         shares.append(np.rint(100 * np.take_along_axis(mixtures, leading[-1], axis=1)).astype(int))
     terms = [term for section in space.parts for term in _spelled_terms(state, section)]
+    commonness = scorer.words.mean(axis=0).clip(min=1e-12) ** (1 - _RELEVANCE)
     of_point = shown.unsorting[shown.text_of_point]
     return data.Topics(
         state.rule.cluster_of[: scorer.k].tolist(),
-        [_largest(row, terms, _TOPIC_WORDS) for row in scorer.words],
+        [_largest(row, terms, _TOPIC_WORDS, by=row / commonness) for row in scorer.words],
         np.concatenate(leading)[of_point].tolist(),
         np.concatenate(shares)[of_point].tolist(),
     )
@@ -101,6 +103,8 @@ def _spelled_terms(state: State, section: Section) -> list[str]:
     return [words.get(term, stem) for term, stem in enumerate(vocabulary.terms[: section.bag.width])]
 
 
-def _largest(values: np.ndarray, names: list[str], count: int) -> data.Shares:
-    order = np.argsort(-values, kind="stable")[:count].tolist()
+def _largest(values: np.ndarray, names: list[str], count: int, by: np.ndarray | None = None) -> data.Shares:
+    """The largest values, or those that lead `by` another measure, in their own order."""
+    chosen = np.argsort(-(values if by is None else by), kind="stable")[:count]
+    order = chosen[np.argsort(-values[chosen], kind="stable")].tolist()
     return [(names[at], round(float(values[at]), 4)) for at in order if values[at] > 0]

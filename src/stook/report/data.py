@@ -110,7 +110,7 @@ class Dendrogram(_Data):
 
 
 class Topics(_Data):
-    """Each topic's cluster and likeliest words, and each point's leading topics with their shares in hundredths."""
+    """Each topic's cluster and most telling words, and each point's leading topics with their shares in hundredths."""
 
     clusters: list[int]
     words: list[Shares]

@@ -4,6 +4,7 @@ const wholeNumbers = new Intl.NumberFormat("en");
 export const numeral = (count) => wholeNumbers.format(count);
 export const counted = (count, noun) => `${numeral(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+export const finePercent = (share) => `${(100 * share).toFixed(1)}%`;
 export const clipped = (text, most) => (text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text);
 export const orBlank = (value) => value || "(blank)";
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,9 +1,9 @@
 // Under `stook serve`: calls to the server, and keeping the reader's place across the reload that follows an edit.
 
-import { documents, nodes, pointNamed, root } from "./data.js";
+import { ancestors, documents, nodes, pointNamed, root, shortened } from "./data.js";
 import { html } from "./dom.js";
 import { camera, moveCamera } from "./map-camera.js";
-import { state, update } from "./state.js";
+import { openPoint, state, update } from "./state.js";
 
 const HITS = 30;
 
@@ -34,6 +34,16 @@ export async function searchServer() {
   if (query === state.query) update({ hits });
 }
 
+/** The page may lack the end of a text, or the words that placed it. */
+export async function fetchDocument() {
+  const { point } = state;
+  if (point === null || (documents.words[point] && !shortened.has(point))) return;
+  const { text, words } = await askServer(`api/documents/${encodeURIComponent(documents.ids[point])}`);
+  const title = documents.titles[point];
+  const body = text.startsWith(title) ? text.slice(title.length).trim() : text;
+  if (point === state.point) update({ fetched: { point, text: body, words: Object.entries(words) } });
+}
+
 export async function sendEdit(edit) {
   document.body.inert = true;
   try {
@@ -46,16 +56,19 @@ export async function sendEdit(edit) {
   // An edit can redraw the map, and then an area would hold other documents.
   const filters = state.filters.filter(({ kind }) => kind !== "area");
   const { x, y, zoom } = camera;
-  const place = { key: node.key, id: documents.ids[point], aim: edit.action === "rename" && { x, y, zoom } };
+  // If the node is gone, the nearest group that held it stands in.
+  const keys = [node, ...ancestors(node).reverse()].map(({ key }) => key);
+  const place = { keys, id: documents.ids[point], aim: edit.action === "rename" && { x, y, zoom } };
   history.replaceState({ kept: { view, query, choices, theme, filters }, ...place }, "");
   location.reload();
 }
 
 export function restorePlace() {
   if (!history.state?.kept) return;
-  const { kept, key, id, aim } = history.state;
+  const { kept, keys, id, aim } = history.state;
   history.replaceState(null, "");
-  update({ ...kept, node: nodes.find((node) => node.key === key) ?? root });
+  const found = keys.flatMap((key) => nodes.filter((node) => node.key === key));
+  update({ ...kept, node: found[0] ?? root });
   if (aim) moveCamera(aim);
-  if (pointNamed(id) >= 0) update({ point: pointNamed(id) });
+  if (pointNamed(id) >= 0) openPoint(pointNamed(id));
 }

@@ -15,7 +15,7 @@ export function pixelOf(name) {
 
 /** In CSS pixels. Dots are smaller where there are more to show. */
 export function dotRadius(count = everyPoint.length) {
-  return clamp(0.2 * Math.sqrt((camera.width * camera.height * camera.zoom ** 1.3) / count) ** 0.92, 0.7, 4.2);
+  return clamp(0.24 * Math.sqrt((camera.width * camera.height * camera.zoom ** 1.3) / count) ** 0.92, 0.7, 4.2);
 }
 
 /** Pairs of an offset in the canvas and a cover out of 256, for a smooth disc at each phase. */

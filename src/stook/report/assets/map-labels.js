@@ -1,5 +1,6 @@
 // Names on the map. A group's name gives way to its children's once there is room for them, and then come titles.
 
+import { Crowd } from "./crowd.js";
 import { documents, isCluster, isWithin, root, titleAt } from "./data.js";
 import { html } from "./dom.js";
 import { clamp, clipped, sum } from "./format.js";
@@ -9,11 +10,14 @@ import { extent, tinted } from "./places.js";
 import { selection, state } from "./state.js";
 
 const LINE_WIDTH = 150;
+const NARROW = 480;
 const NUDGES = [0, -0.6, 0.6, -1.1, 1.1]; // in heights of the label
+// A name would hide much of a cluster that is smaller than this, so it goes above or below.
+const [SMALL_RADIUS, SMALL_COUNT] = [110, 300];
+const MOST_CLUSTERS_FOR_THAT = 150;
 const ENOUGH_NAMED = 0.8; // of a group's documents, for its children's names to replace its own
 const MOST_FOR_TITLES = 450;
 const MOST_TITLES = 45;
-const CELL = 120;
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 const typeface = getComputedStyle(document.body).fontFamily;
@@ -32,7 +36,7 @@ function linesOf(text, font) {
 }
 
 function signOf(node) {
-  const size = Math.round(clamp(10.5 + 12 * Math.sqrt(node.size / root.size), 12, 16));
+  const size = Math.round(clamp(10.5 + 12 * Math.sqrt(node.size / root.size), 12, camera.width < NARROW ? 12 : 16));
   const font = `${isCluster(node) ? 600 : 700} ${size}px`;
   const lines = linesOf(clipped(node.label.replace(/\s+/g, " "), 48), font);
   const style = { ...tinted(node.hue), font: `${font}/1.15 ${typeface}` };
@@ -42,32 +46,19 @@ function signOf(node) {
   return { element, width: width + 14, height: 1.15 * size * lines.length + 8 };
 }
 
-/** Boxes that do not overlap, filed in a grid. Each is a centre and a size. */
-class Crowd {
-  #cells = new Map();
-  boxes = new Set();
-
-  *#cellsOf({ x, y, width, height }) {
-    for (let column = Math.floor((x - width / 2) / CELL); column * CELL <= x + width / 2; column++) {
-      for (let row = Math.floor((y - height / 2) / CELL); row * CELL <= y + height / 2; row++) {
-        const key = column * 65536 + row;
-        yield this.#cells.get(key) ?? this.#cells.set(key, []).get(key);
-      }
-    }
-  }
-
-  /** Adds a box if there is room for it. */
-  admits(box) {
-    const cells = [...this.#cellsOf(box)];
-    const isInTheWay = (other) =>
-      this.boxes.has(other) &&
-      2 * Math.abs(box.x - other.x) < box.width + other.width &&
-      2 * Math.abs(box.y - other.y) < box.height + other.height;
-    if (cells.some((cell) => cell.some(isInTheWay))) return false;
-    for (const cell of cells) cell.push(box);
-    this.boxes.add(box);
-    return true;
-  }
+/** The places just above and below a small cluster, unless they could be taken for another's. */
+function shiftsAside(node, x) {
+  const { width, height } = node.sign;
+  const radius = node.heart.radius * camera.scale;
+  const isSmall = isCluster(node) && radius < SMALL_RADIUS && node.points.length < SMALL_COUNT;
+  if (!isSmall || root.leaves.length > MOST_CLUSTERS_FOR_THAT) return [];
+  const covers = (y, { heart }) =>
+    heart &&
+    heart !== node.heart &&
+    Math.abs(heart.x * camera.scale - x) < width / 2 &&
+    Math.abs(heart.y * camera.scale - y) < height / 2 + 0.7 * heart.radius * camera.scale;
+  const isClear = (shift) => !root.leaves.some((other) => covers(node.heart.y * camera.scale + shift, other));
+  return [-1, 1].map((side) => side * (radius + 2 + height / 2)).filter(isClear);
 }
 
 function placeName(crowd, node) {
@@ -75,7 +66,8 @@ function placeName(crowd, node) {
   const { width, height } = node.sign;
   const overhang = Math.max(20, (camera.width - extent.width * camera.scale) / 2) - width / 2;
   const x = clamp(node.heart.x * camera.scale, -overhang, extent.width * camera.scale + overhang);
-  const boxes = NUDGES.map((nudge) => ({ ...node.sign, node, x, y: node.heart.y * camera.scale + nudge * height }));
+  const shifts = [...shiftsAside(node, x), ...NUDGES.map((nudge) => nudge * height)];
+  const boxes = shifts.map((shift) => ({ ...node.sign, node, x, y: node.heart.y * camera.scale + shift }));
   return boxes.find((box) => crowd.admits(box));
 }
 

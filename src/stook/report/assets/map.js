@@ -21,6 +21,7 @@ import { colouring } from "./map-colours.js";
 import { dotRadius, nearestPoint, paintDots, pixelOf } from "./map-dots.js";
 import { followPointers, onMapKey } from "./map-gestures.js";
 import { drawLabels } from "./map-labels.js";
+import { mixWash, paintWash } from "./map-wash.js";
 import { openNode, openPoint, SELECTORS, selection, setFilter, state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { iconButton, swatch, userText } from "./widgets.js";
@@ -46,12 +47,14 @@ function drawMarks() {
 
 function drawMap() {
   scene.frame = 0;
+  if (byId("map").hidden) return;
   const radius = dotRadius();
   const chosenRadius = Math.min(dotRadius(selection.points.length), radius + 1);
   paintDots(pen, scene.background, [
     { points: scene.others, colours: scene.greys, radius, opacity: 0.7 },
     { points: selection.points, colours: scene.colours, radius: chosenRadius, opacity: 0.82 },
   ]);
+  paintWash(pen);
   drawMarks();
   drawLabels(labelLayer);
 }
@@ -145,7 +148,7 @@ export function mountMap() {
     lasso,
   );
   const sample = isSample && ` A sample of ${numeral(everyPoint.length)} out of ${numeral(summary.clustered)}.`;
-  const hint = html("p.hint", "Each dot is a document, and similar ones lie close together.", sample);
+  const hint = html("p.hint", "Each dot is a document. Similar ones lie close together.", sample);
   fill(frameElement, mapSurface(lasso), mapKey, tools, hint);
   frameElement.addEventListener("keydown", onMapKey);
 
@@ -157,6 +160,7 @@ export function mountMap() {
   measure();
   watch(["theme", "choices"], recolour);
   watch(SELECTORS, reselect);
+  watch([...SELECTORS, "theme", "choices"], () => mixWash(selection.points, scene.colours));
   watch([...SELECTORS, "point", "theme", "choices"], redrawMap);
   watch(["node"], () => state.point === null && (state.node === root ? flyHome() : flyToPoints(state.node.points)));
   watch(["point"], revealPoint);

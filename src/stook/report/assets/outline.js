@@ -7,11 +7,20 @@ import { tinted } from "./places.js";
 import { choose, openNode, SELECTORS, selection, state, watch } from "./state.js";
 import { icon, swatch, userText } from "./widgets.js";
 
-const ROWS_AT_FIRST = 40;
+const ROWS_AT_FIRST = 24;
 const MOST_SEGMENTS = 60;
 
-const downTo = (depth) => nodes.filter((node) => ancestors(node).length <= depth);
-const unfolded = new Set(downTo([3, 2, 1].find((depth) => downTo(depth + 1).length <= ROWS_AT_FIRST) ?? 0));
+/** The largest groups, for as long as their children fit. A parent is larger than its child, so it comes first. */
+function unfoldedAtFirst() {
+  const groups = nodes.filter((node) => !isCluster(node)).sort(bySize);
+  let rows = 0;
+  return groups.filter((group) => {
+    rows += group.children.length;
+    return rows <= ROWS_AT_FIRST || nodes.length <= 1.5 * ROWS_AT_FIRST;
+  });
+}
+
+const unfolded = new Set(unfoldedAtFirst());
 
 const isFlat = () => state.choices.outline === "By size" || root.children.every(isCluster);
 const isOpen = (node) => !isCluster(node) && unfolded.has(node);

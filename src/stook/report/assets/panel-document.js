@@ -26,27 +26,28 @@ function documentFacts(point) {
   ]);
 }
 
-function decidingWords(point) {
-  const words = documents.words[point];
+function decidingWords(point, words) {
   if (words?.length === 0) return null;
   const advice = () => note("They are not on this page. ", html("code", "stook show OUT --doc ID"), " gives them.");
   return section("Words that placed it", words ? barList(words, clusterAt(point).hue) : advice());
 }
 
 export function documentPanel(point) {
-  const [title, text] = [documents.titles[point], documents.texts[point]];
-  const terms = state.query ? termsOf(state.query) : (documents.words[point] ?? []).map(([word]) => word);
+  const held = { text: documents.texts[point], words: documents.words[point], isCut: shortened.has(point) };
+  const { text, words, isCut } = state.fetched?.point === point ? state.fetched : held;
+  const title = documents.titles[point];
+  const terms = state.query ? termsOf(state.query) : (words ?? []).map(([word]) => word);
   const marked = (some) => highlighted(some, terms, !state.query);
   const repeats = report.repeats.filter(({ points }) => points.includes(point)).flatMap(({ points }) => points);
   const twins = [...new Set(repeats)].filter((other) => other !== point);
-  const body = [marked(text.replace(/\n\s*\n\s*\n/g, "\n\n")), shortened.has(point) && "…"];
+  const body = [marked(text.replace(/\n\s*\n\s*\n/g, "\n\n")), isCut && "…"];
   return [
     html("h2", userText(title ? marked(title) : "Document")),
     text && html("p.body", { dir: "auto", tabindex: text.length > LONG_TEXT ? 0 : null }, body),
-    shortened.has(point) && note("This is only the opening of the text."),
+    isCut && note("This is only the opening of the text."),
     documentFacts(point),
     isLive && html("div.row", moveButton([point])),
-    decidingWords(point),
+    decidingWords(point, words),
     report.topics && section("Topic shares", topicShareList(point)),
     twins.length &&
       section(

@@ -1,7 +1,8 @@
 // The panel beside the view, which describes whatever is chosen.
 
-import { ancestors, root } from "./data.js";
+import { ancestors, isLive, root } from "./data.js";
 import { byId, fill, html } from "./dom.js";
+import { complain, fetchDocument } from "./live.js";
 import { documentPanel } from "./panel-document.js";
 import { nodePanel } from "./panel-node.js";
 import { overviewPanel } from "./panel-overview.js";
@@ -25,10 +26,11 @@ function panelContent() {
 
 export function mountPanel() {
   const panel = byId("panel");
-  watch([...SELECTORS, "point"], () => {
+  watch([...SELECTORS, "point", "fetched"], () => {
     fill(panel, panelContent());
     panel.scrollTop = 0;
   });
+  if (isLive) watch(["point"], () => fetchDocument().catch(complain));
   // On a narrow screen the panel lies below the map, and may be out of sight.
   watch(["point"], () => {
     const { top } = panel.getBoundingClientRect();

@@ -11,14 +11,16 @@ export function evenSample(points, most) {
   return Array.from({ length: most }, (_, at) => points[Math.floor((at * points.length) / most)]);
 }
 
-/** The middle of the thickest crowd. The mean of a scattered cluster could fall where it has no points. */
+/** The middle of the thickest crowd, and its radius. The mean of a scattered cluster could fall where it has no points. */
 function heartOf(points) {
   const spots = evenSample(points, 80).map((point) => ({ x: documents.x[point], y: documents.y[point] }));
   const reach = (extent.width / 12) ** 2 + 1;
   const pulls = (from) => spots.map(({ x, y }) => Math.exp(-((x - from.x) ** 2 + (y - from.y) ** 2) / reach));
   const weights = spots.map(pulls).reduce((best, each) => (sum(each) > sum(best) ? each : best));
   const mean = (axis) => sum(spots.map((spot, at) => spot[axis] * weights[at])) / sum(weights);
-  return { x: mean("x"), y: mean("y") };
+  const [x, y] = [mean("x"), mean("y")];
+  const rises = Float32Array.from(spots, (spot) => Math.abs(spot.y - y)).sort();
+  return { x, y, radius: 1.35 * rises[Math.floor(0.85 * rises.length)] };
 }
 
 for (const node of nodes) node.heart = node.points.length ? heartOf(node.points) : null;

@@ -11,6 +11,7 @@ export const state = {
   point: null,
   query: "",
   hits: [], // what the server found for the query
+  fetched: null, // the server's whole account of a point
   filters: [],
   choices: {}, // the setting of each menu, by name
   theme: "light",

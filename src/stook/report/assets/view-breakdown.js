@@ -61,7 +61,7 @@ export function breakdownView() {
   const [measure, measureMenu] = choice("Show", ["counts", "shares"]);
   const explanation = "A stronger cell is a larger share of its cluster. Click one to see its documents.";
   return [
-    viewHeading(`Breakdown by ${facet.column}`, explanation, facetMenu, measureMenu),
+    viewHeading(`Breakdown: ${facet.column}`, explanation, facetMenu, measureMenu),
     heatTable(facet, crossTable(facet), measure === "shares"),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { clusters, isCluster, report } from "./data.js";
 import { html } from "./dom.js";
-import { percent } from "./format.js";
+import { finePercent, percent } from "./format.js";
 import { tinted } from "./places.js";
 import { selection, state } from "./state.js";
 import { barList, meter, nodeLink, nothingSelected, paged, viewHeading } from "./widgets.js";
@@ -32,16 +32,14 @@ function meanShares() {
 }
 
 function topicCard({ topic, share }) {
-  const words = barList(report.topics.words[topic], topicCluster(topic)?.hue, {
-    show: (p) => `${(100 * p).toFixed(1)}%`,
-  });
+  const words = barList(report.topics.words[topic], topicCluster(topic)?.hue, finePercent);
   return html("div.card", html("h4", topicLink(topic), html("span.figure", percent(share))), words);
 }
 
 export function topicsView() {
   const means = meanShares();
   const whose = isCluster(state.node) ? "this cluster's" : "the selected";
-  const explanation = `Each topic's mean share of ${whose} documents, counting a document's five largest, and its likeliest words.`;
+  const explanation = `Each topic's mean share of ${whose} documents, counting a document's five largest, and its most telling words.`;
   const segment = ({ topic, share }) =>
     html("span", {
       title: topicCluster(topic)?.label,

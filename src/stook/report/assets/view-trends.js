@@ -86,7 +86,7 @@ export function trendsView() {
   const scale = measure === "shares" ? `${percent(peak)} of a ${unit}` : `${numeral(peak)} a ${unit}`;
   const explanation = `The clusters share one scale, up to ${scale}. Click a period to filter by it.`;
   return [
-    viewHeading(`Trends by ${timeline.column}`, rows.length && explanation, timelineMenu, unitMenu, measureMenu),
+    viewHeading(`Trends: ${timeline.column}`, rows.length && explanation, timelineMenu, unitMenu, measureMenu),
     order && note(`These dates can be read day first or month first. This is ${order}.`),
     rows.length
       ? [html("div.total", trendRow(state.node, totals, totals, greatest(totals))), timeAxis(chart)]

@@ -2,7 +2,7 @@
 
 import { clusterAt, documents, isCluster, titleAt } from "./data.js";
 import { html, svg } from "./dom.js";
-import { numeral, percent } from "./format.js";
+import { greatest, numeral, percent } from "./format.js";
 import { tinted } from "./places.js";
 import { highlighted, passage, termsOf } from "./search.js";
 import { choose, openNode, openPoint, state } from "./state.js";
@@ -38,8 +38,9 @@ export function nodeLink(node, ...after) {
 
 export const meter = (share) => html("span.meter", html("span", { style: { width: `${100 * share}%` } }));
 
-/** Bars for (name, value) pairs. The longest fills the width, unless `full` says what would. */
-export function barList(pairs, hue, { show = percent, full = Math.max(...pairs.map(([, value]) => value)) } = {}) {
+/** Bars for (name, value) pairs. The longest fills the width. */
+export function barList(pairs, hue, show = percent) {
+  const full = greatest(pairs.map(([, value]) => value)) || 1;
   const row = ([name, value]) => html("li", userText(name), meter(value / full), html("span.figure", show(value)));
   return html("ul.bars", { style: tinted(hue) }, pairs.map(row));
 }
