@@ -90,3 +90,9 @@ def test_on_real_news_only_the_subjects_that_are_there_match(corpus):
             {name for name in truth if truth[name] == topic},
         )
         assert 2 * len(claimed & real) / (len(claimed) + len(real)) > 0.8
+
+
+def test_topics_need_prose():
+    matrix = [stook.Document(None, {"terms": f"term {number}\t1\nshared\t2"}, kind="matrix") for number in range(6)]
+    with pytest.raises(stook.StookError, match="needs prose"):
+        stook.cluster(matrix, topics=TOPICS)

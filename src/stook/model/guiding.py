@@ -2,6 +2,7 @@
 
 Every vector is near something, so nearness alone would give "Knitting" a cluster in any collection. A hint counts only
 where documents really use its words, and the latent space then extends it to their neighbours that do not.
+Such a place in the latent space is a *site*.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from stook.compute.collection import Block
 from stook.compute.products import dots_with_own, sums_by_label
 from stook.compute.rows import Sparse, stacked, unit, with_values
 from stook.document import Document
+from stook.errors import StookError
 from stook.features.corpus import Corpus
 from stook.features.texts import NO_TEXT
 from stook.features.views import TEXT
@@ -29,6 +31,8 @@ _MOST_ANCHORS = 25
 _LEAST_SUPPORT = 0.25  # the share of the texts around a site that must use some hint of the topic
 _LEAST_COSINE = 0.55  # between a hint and its best site
 _FURTHER_SITES = 0.8  # of that cosine, for the hint's other sites
+_COMMON = 0.15  # the share of a cluster that must use a hint for the whole cluster to be a site
+_WHOLE_CLUSTERS = 0.65  # of the best site's cosine, for such a cluster's centre
 _LEAST_AGREEMENT = 0.2  # in cosine, of a site with the topic's other hints
 _HEAD_START = 0.15  # in cosine, of a topic over the cluster that a text would have joined unguided
 
@@ -38,6 +42,7 @@ class _Sample(NamedTuple):
     vectors: np.ndarray
     smoothed: np.ndarray
     unguided: np.ndarray  # each text's cluster, had there been no topics
+    centres: np.ndarray  # of those clusters
 
     @property
     def anchors(self) -> int:
@@ -56,15 +61,17 @@ def claim(
 ) -> tuple[list[str], np.ndarray]:
     """The topics that match something, and which of them claims each text of the sample."""
     claims = np.full(len(is_stock), UNCLAIMED)
-    if not topics or TEXT not in features.view_weights:
+    if not topics:
         return [], claims
+    if TEXT not in features.view_weights:
+        raise StookError("--topics needs prose to match, so it does not go with a matrix or with --view functional.")
     block, indexed = vectors.take(~is_stock), corpus.views[TEXT]
     labels, points = cluster_points(corpus.runner, block, k, random)
     counts = stacked(indexed.term_counts(len(indexed.vocabulary.terms)).values())[np.flatnonzero(~is_stock)]
-    sample = _Sample(with_values(counts, np.ones(counts.nnz)), block.rows, points, labels)
+    centres = unit(sums_by_label(points, labels, block.weights, labels.max() + 1))
+    sample = _Sample(with_values(counts, np.ones(counts.nnz)), block.rows, points, labels, centres)
     pulls = [_pull(features, hints, sample) for hints in topics.values()]
 
-    centres = unit(sums_by_label(points, labels, block.weights, labels.max() + 1))
     winners = np.argmax([dots_with_own(points, centres, labels) - _HEAD_START, *pulls], axis=0) - 1
     matched = np.unique(winners[winners != UNCLAIMED])
     if len(matched) and k and k <= len(matched) + is_stock.sum():  # No cluster is left for the rest.
@@ -106,7 +113,10 @@ def _sites(meaning: np.ndarray, uses: np.ndarray, uses_any: np.ndarray, sample: 
     def support(site: np.ndarray) -> float:
         return float(uses_any[np.argsort(-(sample.smoothed @ site), kind="stable")[: 2 * sample.anchors]].mean())
 
-    return [site for site in sites if site @ meaning >= _FURTHER_SITES * best and support(site) >= _LEAST_SUPPORT]
+    sites = [site for site in sites if site @ meaning >= _FURTHER_SITES * best and support(site) >= _LEAST_SUPPORT]
+    # A broad word is at home all over a cluster, and not only where it is used most.
+    is_common = np.bincount(sample.unguided, uses) >= _COMMON * np.bincount(sample.unguided)
+    return [*sites, *sample.centres[is_common & (sample.centres @ meaning >= _WHOLE_CLUSTERS * best)]]
 
 
 def _users(hints: Corpus, terms: Sparse) -> list[np.ndarray]:
