@@ -1,3 +1,6 @@
+import csv
+import json
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -6,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from stook.estimators.topics import LDA, PLSA
+from stook.metrics import nmi
 
 models = pytest.mark.parametrize("model", [PLSA, LDA])
 
@@ -51,3 +55,12 @@ def test_in_a_pipeline(model):
     assert list(labels) == [labels[0]] * 3 + [1 - labels[0]] * 3
     assert pipeline.transform(["a room by the beach"])[0, labels[0]] > 0.7
     assert len(pipeline.get_feature_names_out()) == 2
+
+
+def test_plsa_does_not_give_up_on_short_texts_before_random_topics_have_parted(corpus):
+    folder = corpus("stackoverflow")
+    rows = [json.loads(line) for line in (folder / "docs.jsonl").read_bytes().splitlines()]
+    classes = dict(csv.reader((folder / "labels.csv").read_text().splitlines()))
+    counts = CountVectorizer(stop_words="english", min_df=3).fit_transform(row["text"] for row in rows)
+    labels = PLSA(20, init="random", random_state=0).fit_predict(counts)
+    assert nmi([classes[str(row["id"])] for row in rows], labels) >= 0.3

@@ -36,6 +36,8 @@ HELD_OUT = 0.1
 _COOLING = 0.9
 _SMALL_GAIN = 1e-3  # in nats a token
 _FINAL_ROUNDS = 5
+# Random topics are all alike, and while they part, short texts' held-out tokens are predicted worse before better.
+_ROUNDS_TO_PART = 20
 _ROUNDS_TO_FOLD_IN = 10
 _SPREAD_OF_A_START = 0.5
 _MOST_MIXTURE_CELLS = 1 << 25
@@ -83,8 +85,11 @@ class _Problem(NamedTuple):
         mixtures, partials = self.shards.advance(_improved, state.mixtures, table, self.k, power, is_whole)
         return _State(self._table(partials, table), mixtures, power)
 
-    def cooling(self, state: _State, tokens: float) -> Iterator[_State]:
+    def cooling(self, state: _State, tokens: float, unjudged: int) -> Iterator[_State]:
         """The best state after each round. A round that does not pay lowers the power, and a second one ends it all."""
+        for _ in range(unjudged):
+            state = self.round(state, state.power, is_whole=False)
+            yield state
         best, power = -np.inf, state.power
         while True:
             trial = self.round(state, power, is_whole=False)
@@ -132,8 +137,9 @@ def plsa(
     state = problem.start(starting_labels(training, k, start, random), training.width, random)
     tokens, done = shards.sum(_held_out_tokens), 0
     final_rounds = min(_FINAL_ROUNDS, rounds) if tokens else rounds
+    unjudged = _ROUNDS_TO_PART if start == "random" else 0
     with stage("Fitting topics") as advance:
-        for best in islice(problem.cooling(state, tokens), rounds - final_rounds):
+        for best in islice(problem.cooling(state, tokens, unjudged), rounds - final_rounds):
             state, done = best, done + 1
             advance(1)
         for _ in range(final_rounds):
