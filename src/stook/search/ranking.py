@@ -17,7 +17,7 @@ from stook.search.postings import keyed_counts
 from stook.search.scan import Best, keep_best
 
 _EXHAUSTIVE_UP_TO = 5000  # texts
-_MARGIN = 0.45  # how much nearer to a query than its cell's centre a text is taken to be at most
+_MARGIN = 0.5  # how much nearer to a query than its cell's centre a text is taken to be at most
 
 # Weights, against 1 for the latent space.
 _WORDS = 1.2
