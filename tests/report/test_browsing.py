@@ -98,7 +98,7 @@ def test_a_period_or_a_cell_can_be_clicked_to_filter(page, rows):
     expect(selected(page)).to_have_text(count)
 
 
-def test_the_map_selects_by_name_by_dot_and_by_area(page, tickets):
+def test_the_map_selects_by_name_by_dot_and_by_area(page):
     name = page.locator(".labels .name:not(.group)").first
     label = name.text_content().replace("\n", " ")
     name.click()
@@ -148,7 +148,8 @@ def test_the_keyboard_reaches_clusters_views_and_search(page):
     for key in ["Tab", "ArrowRight"]:
         page.keyboard.press(key)
     expect(page.get_by_role("tabpanel", name="Trends")).to_be_visible()
-    page.keyboard.press("Escape")
+    for _ in range(3):  # up the tree
+        page.keyboard.press("Escape")
     expect(page.locator("#panel h2")).to_have_text("What was read")
     page.keyboard.press("/")
     expect(page.locator("#search")).to_be_focused()
@@ -160,7 +161,11 @@ def test_a_dark_phone_needs_no_sideways_scrolling(show, html):
         open_tab(page, name)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
     open_tab(page, "Map")
-    corner = "document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data[0]"
+    corner = """() => {
+        const copy = new OffscreenCanvas(1, 1).getContext("2d");
+        copy.drawImage(document.querySelector("canvas"), 0, 0);
+        return copy.getImageData(0, 0, 1, 1).data[0];
+    }"""
     label_boxes(page)
     assert page.evaluate(corner) < 60
     page.get_by_role("button", name="Switch between light and dark").click()

@@ -85,7 +85,7 @@ def categories_of(column: str, cells: Sequence[str]) -> Categories:
 
 
 def calendars(days: np.ndarray) -> dict[Unit, np.ndarray]:
-    """For each unit that gives a readable number of periods, the day that each starts on, and the day after the last."""
+    """For each unit with a readable number of periods, the day that each starts on, and the day after the last."""
     first, last = (np.datetime64(int(each), "D") for each in (days[days != NO_DAY].min(), days.max()))
 
     def months(step: int) -> np.ndarray:

@@ -111,8 +111,8 @@ def _exact_repeats(state: State, shown: Shown) -> list[data.Repeat]:
 def _near_repeats(state: State, shown: Shown, threads: int) -> list[data.Repeat]:
     found = duplicates.find(state, threads=threads)
     point_of: dict[str, int | None] = {}
-    for point, excerpt in enumerate(shown.excerpts):
-        point_of[excerpt.id] = None if excerpt.id in point_of else point  # An id that two share names neither.
+    for at, excerpt in enumerate(shown.excerpts):
+        point_of[excerpt.id] = None if excerpt.id in point_of else at  # An id that two share names neither.
     groups = [("near", group.ids) for group in found.groups if group.kind == "near"]
     groups += [("operations", pair.ids) for pair in found.services[:_MOST_SERVICE_PAIRS]]
     repeats = [

@@ -93,7 +93,7 @@ def shown_of(state: State, most: int, text_bytes: int) -> Shown:
 def documents_of(runner: Runner, state: State, shown: Shown) -> data.Documents:
     # The layout's kernel releases the GIL, which finding the words mostly holds, so the two share the time well.
     with ThreadPoolExecutor(1) as aside:
-        words = aside.submit(_words, state, shown).result if runner.threads > 1 else lambda: _words(state, shown)
+        finding = aside.submit(_words, state, shown) if runner.threads > 1 else None
         x, y = _positions(runner, state, shown).T.tolist()
     excerpts, placed = shown.excerpts, shown.placed
     return data.Documents(
@@ -106,7 +106,7 @@ def documents_of(runner: Runner, state: State, shown: Shown) -> data.Documents:
         np.rint(100 * placed.confidences).astype(int).tolist(),
         x,
         y,
-        words(),
+        finding.result() if finding else _words(state, shown),
     )
 
 

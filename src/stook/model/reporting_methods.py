@@ -1,5 +1,7 @@
 """What only some methods, or some kinds of document, have to show in a report."""
 
+import re
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -24,6 +26,7 @@ _TOPIC_WORDS = 10
 _RELEVANCE = 0.6  # Sievert and Shirley's λ: a word that is likely in every topic says little about any
 _TOPICS_A_DOCUMENT = 5
 _BARS = 6
+_TEXTS_FOR_SPELLING = 500
 _MOST_MEASURED = 3000
 _MOST_BYTES_MEASURED = 12_000_000
 _MOST_RECTANGLES = 700
@@ -47,7 +50,7 @@ def topics(state: State, shown: Shown) -> data.Topics | None:
         mixtures = segment.index.topics.at(positions) ** 2
         leading.append(np.argsort(-mixtures, axis=1, kind="stable")[:, :_TOPICS_A_DOCUMENT].copy())
         shares.append(np.rint(100 * np.take_along_axis(mixtures, leading[-1], axis=1)).astype(int))
-    terms = [term for section in space.parts for term in _spelled_terms(state, section)]
+    terms = [term for section in space.parts for term in _spelled_terms(state, shown, section)]
     commonness = scorer.words.mean(axis=0).clip(min=1e-12) ** (1 - _RELEVANCE)
     of_point = shown.unsorting[shown.text_of_point]
     return data.Topics(
@@ -77,7 +80,7 @@ def symbolic(runner: Runner, state: State, shown: Shown) -> data.Symbolic | None
     sections = []
     for at, (start, stop) in enumerate(pairwise(offsets_of(space.widths))):
         section, own = space.parts[at], histograms[:, start:stop]
-        terms = _spelled_terms(state, section)
+        terms = _spelled_terms(state, shown, section)
         bars = {cluster: _largest(own[[row]].toarray()[0], terms, _BARS) for row, cluster in enumerate(ids.tolist())}
         weight = float(measure.sections.shares[at])
         sections.append(data.Section(view_title(section.bag.view), weight, float(qualities[at]), bars))
@@ -93,12 +96,15 @@ def services(shown: Shown) -> data.Services | None:
     return data.Services(inputs, outputs) if any(inputs) or any(outputs) else None
 
 
-def _spelled_terms(state: State, section: Section) -> list[str]:
-    """Each column of a section as the shortest word that has its stem."""
+def _spelled_terms(state: State, shown: Shown, section: Section) -> list[str]:
+    """Each column of a section as the word with its stem that a sample of the texts uses most, or else the shortest."""
+    sample = [shown.excerpts[point] for point in shown.first_points[:_TEXTS_FOR_SPELLING]]
+    uses = Counter(re.findall(r"\w+", " ".join(f"{each.title} {each.text[:1000]}" for each in sample).lower()))
     vocabulary = state.features.vocabularies[section.bag.view]
     words: dict[int, str] = {}
     for word, term in zip(vocabulary.words, vocabulary.term_of_word.tolist(), strict=True):
-        if term not in words or len(word) < len(words[term]):
+        rival = words.setdefault(term, word)
+        if rival is not word and (uses[word], len(rival)) > (uses[rival], len(word)):
             words[term] = word
     return [words.get(term, stem) for term, stem in enumerate(vocabulary.terms[: section.bag.width])]
 

@@ -6,7 +6,7 @@ Counts = list[tuple[int, int, int]]  # (cluster, value or period, how many), ove
 Shares = list[tuple[str, float]]
 
 
-class _Data(Struct, frozen=True, rename="camel"):
+class _Data(Struct, rename="camel"):
     pass
 
 

@@ -57,8 +57,13 @@ function shiftsAside(node, x) {
     heart !== node.heart &&
     Math.abs(heart.x * camera.scale - x) < width / 2 &&
     Math.abs(heart.y * camera.scale - y) < height / 2 + 0.7 * heart.radius * camera.scale;
-  const isClear = (shift) => !root.leaves.some((other) => covers(node.heart.y * camera.scale + shift, other));
-  return [-1, 1].map((side) => side * (radius + 2 + height / 2)).filter(isClear);
+  const fits = (y) =>
+    2 * Math.abs(y - (extent.height * camera.scale) / 2) + height <
+    Math.max(camera.height, extent.height * camera.scale);
+  const isClear = (y) => fits(y) && !root.leaves.some((other) => covers(y, other));
+  return [-1, 1]
+    .map((side) => side * (radius + 2 + height / 2))
+    .filter((shift) => isClear(node.heart.y * camera.scale + shift));
 }
 
 function placeName(crowd, node) {
@@ -107,7 +112,7 @@ function captionOf(point) {
 
 function arrangeTitles(names) {
   const points = (camera.zoom > 1.8 && pointsInView(selection.points, MOST_FOR_TITLES)) || [];
-  const [crowd, drop] = [new Crowd(), dotRadius() + 8];
+  const [crowd, drop] = [new Crowd(), dotRadius() + 9];
   if (points.length) for (const box of names) crowd.admits(box);
   const boxes = points.map((point) => ({
     ...(captions.get(point) ?? captionOf(point)),
