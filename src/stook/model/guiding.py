@@ -107,7 +107,7 @@ def _sites(meaning: np.ndarray, uses: np.ndarray, uses_any: np.ndarray, sample: 
     groups = (users[sample.unguided[users] == cluster] for cluster in np.unique(sample.unguided[users]))
     anchors = (group[: min(sample.anchors, (len(group) + 1) // 2)] for group in groups)
     sites = [unit(sample.smoothed[each].sum(axis=0, keepdims=True))[0] for each in anchors]
-    if (best := max((site @ meaning for site in sites), default=0)) < _LEAST_COSINE:
+    if (best := max((float(site @ meaning) for site in sites), default=0.0)) < _LEAST_COSINE:
         return []
 
     def support(site: np.ndarray) -> float:
