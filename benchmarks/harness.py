@@ -51,19 +51,46 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+# A child's peak memory starts at its parent's, so a small interpreter stands between the benchmark and the command.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def process_cost(*command, repeats=3):
     """The shortest time of a whole process, and its peak resident memory."""
+    costs = []
+    while len(costs) < repeats and sum(cost.seconds for cost in costs) < 20:
+        run = subprocess.run([sys.executable, "-Sc", _STOPWATCH, *map(str, command)], capture_output=True, text=True)
+        if run.returncode:
+            sys.exit(run.stderr)
+        costs.append(Cost(*map(float, run.stdout.split())))
+    return min(costs)
 
-    def run():
-        process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        errors = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(errors.decode())
-        return usage.ru_maxrss / 1024
 
-    megabytes, seconds = timed(run, repeats)
-    return Cost(seconds, megabytes)
+def clustering_cost(inputs, out, *flags, repeats=3):
+    return process_cost(STOOK, "cluster", inputs, "-o", out, "--no-report", "--force", *flags, repeats=repeats)
+
+
+def peer(script):
+    """The command for a script in peers/."""
+    return sys.executable, Path(__file__).parent / "peers" / f"{script}.py"
+
+
+def classes_and_clusters(corpus, table):
+    """For each labelled document, its class and its cluster in a CSV file."""
+    with Path(table).open(encoding="utf-8", newline="") as file:
+        csv.field_size_limit(sys.maxsize)
+        clusters = {row["id"]: row["cluster"] for row in csv.DictReader(file)}
+    classes = truth(corpus)
+    return list(classes.values()), [clusters.get(name, "") for name in classes]
+
+
+def class_count(corpus):
+    return len(set(truth(corpus).values()))
 
 
 def print_table(header, rows):

@@ -180,7 +180,7 @@ def _number_forms(
                 known += 1
                 for at in range(lengths[done]):
                     spelled[written + at] = text[starts[done] + at]
-                written += lengths[done] + 1
+                written += int(np.int64(lengths[done])) + 1
                 spelled[written - 1] = 0x0A
             forms[done] = slots[slot]
             done += 1

@@ -60,7 +60,7 @@ class Batch(Struct, frozen=True):
         records = [
             Record(
                 each.id,
-                {name: None if text is each.columns.get(name) else text for name, text in each.fields.items()},
+                {name: None if text == each.columns.get(name) else text for name, text in each.fields.items()},
                 each.columns,
                 each.problem,
                 each.kind,

@@ -1,0 +1,81 @@
+"""A real scheduler and real worker processes, on loopback."""
+
+import os
+import signal
+import socket
+from contextlib import contextmanager
+
+import pytest
+from distributed import Client, LocalCluster
+from model_samples import METHODS, SUBJECTS, rows, texts
+
+import stook
+from stook.model import manifest
+from stook.progress import watched_by
+
+pytestmark = pytest.mark.xdist_group("dask")
+MANY = rows(SUBJECTS, 400)  # enough for more than one shard
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+def checksum(model):
+    return manifest.encode(model.state)[1]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_model_is_the_local_one_to_the_last_bit(client, method):
+    local = stook.cluster(MANY, 4, method)
+    assert len(local.state.segments) > 1
+    assert checksum(stook.cluster(MANY, 4, method, client=client)) == checksum(local)
+
+
+def test_assign_and_update_match_the_local_ones(client):
+    local, remote, news = stook.cluster(rows(), 4), stook.cluster(rows(), 4), rows(SUBJECTS, 30, seed=1)
+    assert remote.assign(news, client=client.scheduler.address) == local.assign(news)
+    assert remote.update(news, client=client) == local.update(news)
+    assert checksum(remote) == checksum(local)
+
+
+def test_workers_parse_the_files(client, scratch, monkeypatch):
+    for number, text in enumerate(texts("space", 20) + texts("music", 20)):
+        (scratch / f"{number}.html").write_text(f"<html><title>{text}</title><p>{text}</p></html>")
+    local = stook.cluster(scratch, 2)
+    monkeypatch.setattr("stook.readers.workers._Worker.parse", None)
+    assert checksum(stook.cluster(scratch, 2, client=client)) == checksum(local)
+
+
+def test_a_worker_that_is_killed_in_mid_run_changes_nothing(client):
+    before = set(client.run(os.getpid).values())
+
+    @contextmanager
+    def kill_when_fitting(description, total):
+        if description == "Finding clusters":
+            holder = max(client.has_what().items(), key=lambda item: len(item[1]))[0]
+            os.kill(client.run(os.getpid)[holder], signal.SIGKILL)
+        yield lambda done: None
+
+    with watched_by(kill_when_fitting):
+        remote = stook.cluster(MANY, 4, "kmeans", client=client)
+    client.wait_for_workers(2)
+    assert set(client.run(os.getpid).values()) != before
+    assert checksum(remote) == checksum(stook.cluster(MANY, 4, "kmeans"))
+
+
+def test_a_version_mismatch_is_named(client, monkeypatch):
+    monkeypatch.setattr("stook.compute.connecting.version", lambda name: "0.0")
+    with pytest.raises(stook.StookError, match=r"has stook .*, but this machine has 0\.0"):
+        stook.cluster(rows(), client=client)
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr("stook.compute.connecting._PATIENCE", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(stook.StookError, match="Cannot reach a Dask scheduler"):
+            stook.cluster(rows(), client=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")

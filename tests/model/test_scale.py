@@ -1,0 +1,56 @@
+"""The paths of a large collection, taken by a small one under lowered limits."""
+
+import errno
+import tempfile
+
+import pytest
+from model_samples import SUBJECTS, check_sound, files_in, forgetful, rows
+from sklearn.metrics import adjusted_rand_score
+
+import stook
+from stook.model import manifest
+
+MANY = rows(SUBJECTS, 700)
+
+
+@pytest.fixture
+def little_memory(monkeypatch):
+    monkeypatch.setattr("stook.model.intake._BATCH_ROWS", 1000)
+    monkeypatch.setattr("stook.model.sampling._SMALLEST_SAMPLE", 500)
+    monkeypatch.setattr("stook.model.sampling._SAMPLED_A_CLUSTER", 50)
+    return lambda: monkeypatch.setattr("stook.model.intake._MOST_BYTES_IN_MEMORY", 0)
+
+
+@pytest.mark.parametrize("method", ["auto", "kmeans", "pddp", "lda"])
+def test_spilling_changes_nothing_and_leaves_nothing(little_memory, method, scratch, monkeypatch):
+    in_memory = stook.cluster(MANY, 6, method)
+    little_memory()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    spilled = stook.cluster(MANY, 6, method)
+    assert not spilled.state.catalogue.batches[-1].keys.flags.owndata
+    assert manifest.encode(spilled.state)[1] == manifest.encode(in_memory.state)[1]
+    assert not list(scratch.iterdir())
+
+
+def test_what_a_sample_teaches_places_every_document(little_memory):
+    model = stook.cluster(MANY, 6)
+    assert model.state.features.vocabularies["text"].documents == 500
+    check_sound(model)
+    assert adjusted_rand_score([each["topic"] for each in MANY], [each.cluster for each in model.assignments]) > 0.99
+    assert forgetful(model).assign(MANY) == model.assignments
+
+
+def test_no_room_to_spill_is_a_clear_error_that_leaves_the_model_whole(little_memory, out, monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = files_in(out)
+    little_memory()
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
+    with pytest.raises(stook.StookError, match=r"No space left.*TMPDIR"), stook.edit(out) as model:
+        model.update(MANY)
+    assert files_in(out) == before
+
+
+def test_documents_that_were_read_can_be_clustered():
+    assert stook.cluster(stook.read(rows()), 4).assignments == stook.cluster(rows(), 4).assignments
