@@ -128,6 +128,6 @@ def _users(hints: Corpus, terms: Sparse) -> list[np.ndarray]:
     for row in np.split(indexed.term_of_word[words.indices], words.indptr[1:-1]):
         known, unknown = np.unique(row[row >= 0]), np.count_nonzero(row == UNKNOWN)
         whole = rarity[known].sum() + unknown * rarity[-1]
-        needed = _SHARE_OF_A_HINT * whole * np.sqrt(_SHORT_HINT / max(_SHORT_HINT, len(known) + unknown))
+        needed = _SHARE_OF_A_HINT * whole * np.sqrt(_SHORT_HINT / max(_SHORT_HINT, len(known) + int(unknown)))
         users.append(terms[:, known] @ rarity[known] > needed)
     return users
