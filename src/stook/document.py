@@ -17,6 +17,7 @@ class Operation(Struct, frozen=True, omit_defaults=True):
     parameters: tuple[str, ...] = ()
     preconditions: tuple[str, ...] = ()
     results: tuple[str, ...] = ()
+    route: str = ""  # the method and path of an HTTP operation that has another name
 
 
 class Document(Struct, omit_defaults=True, gc=False):

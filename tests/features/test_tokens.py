@@ -33,6 +33,7 @@ def learned(texts):
     [
         ("taxCalculator get_user", "taxCalculator tax Calculator get user"),
         ("XMLParser URLs", "XMLParser XML Parser URLs"),
+        ("fish &amp; chips&#39;s caf&eacute;", "fish chips s café"),
         ("C# and C++", "C# and C++"),
         ("किताबें पढ़ना", "किताबें पढ़ना"),
         ("cafe\u0301 ｆｕｌｌ soft\u00adware", "café full software"),

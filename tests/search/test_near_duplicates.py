@@ -77,3 +77,11 @@ def test_a_common_name_alone_does_not_make_two_operations_one():
     bills = [Operation("list", "Finds invoices", ("month",)), Operation("get", "One invoice", ("invoiceId",))]
     later = [Operation("list", "Lists pets", ("breed", "age")), pets[1]]
     assert related(pets, bills, later) == {(0, 2): ("identical", 2)}
+
+
+def test_operations_on_one_route_are_one_whatever_their_names():
+    named, bare = (
+        [Operation(name.format(at), inputs=(f"id{at}",), route=route.format(at)) for at in range(3)]
+        for name, route in (("fetchThing{}", "GET /things/{}"), ("GET /things/{}", ""))
+    )
+    assert related(named, bare) == {(0, 1): ("identical", 3)}

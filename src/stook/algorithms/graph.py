@@ -35,7 +35,7 @@ def cluster_points(runner: Runner, block: Block, k: int | None, random: np.rando
     size = len(block.rows)
     if size == 1 or k == 1:
         return GraphFit(np.zeros(size, np.intp), block.rows)
-    links = round(np.clip(_LINKS_A_MEMBER * size / (k or np.sqrt(size / 2)), 1, _MOST_LINKS))
+    links = round(np.clip(_LINKS_A_MEMBER * size / (k or np.sqrt(2 * size)), 1, _MOST_LINKS))
     graph = neighbour_graph(runner, block.rows, links)
     points = block.rows
     for _ in range(_SMOOTHING_ROUNDS if 2 * (k or 0) <= size else 0):

@@ -1,5 +1,6 @@
 """What each character means to the tokeniser."""
 
+import html
 import re
 import unicodedata
 from functools import cache
@@ -14,11 +15,14 @@ UNSPACED_LETTER = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u309f\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]"
 )
 _WORD_CHARACTER = re.compile(r"[^\W_]")
+_ENTITY = re.compile(r"&(?:amp;)?#?[0-9A-Za-z]{2,8};")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ufe0f]")
 
 
 def normalised(text: str) -> bytes:
     """The bytes that get tokenised: the same for every way of typing or saving the same text."""
+    if "&" in text:  # Exports from the web are full of entities.
+        text = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).replace("™", " ")).replace("’", "'")
     if "\r" in text:

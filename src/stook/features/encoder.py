@@ -16,7 +16,8 @@ from stook.features.word_vectors import Pieces, WordVectors
 
 _WINDOW = 128  # tokens; what most sentence encoders were trained on
 _MOST_WINDOWS = 3
-_WINDOW_CHARACTERS = 8 * _WINDOW
+_MOST_TOKENS = 256  # of one text
+_LONGEST_TOKENISED = 3000  # characters
 _TOKENS_A_BATCH = 512
 
 
@@ -59,15 +60,17 @@ class NeuralEncoder(Struct, frozen=True, dict=True, tag="onnx"):
         return sums
 
     def _windows(self, text: str) -> list[list[int]]:
-        """All of a text, or if it is long, its opening and passages spread over the rest."""
+        """All of a text, or if it is long, its opening, its middle and its end."""
         opening, closing = self._frame
-        if len(text) <= _MOST_WINDOWS * _WINDOW_CHARACTERS:
+        if len(text) <= _LONGEST_TOKENISED:
             tokens = self._tokens(text)
-            count = -(-len(tokens) // _WINDOW)
-            pieces = [tokens[start : start + _WINDOW] for start in _starts(len(tokens), min(count, _MOST_WINDOWS))]
+            count = max(1, min(-(-len(tokens) // _WINDOW), _MOST_WINDOWS))
+            size = min(-(-len(tokens) // count), _MOST_TOKENS // count)
+            pieces = [tokens[start : start + size] for start in _starts(len(tokens), count, size)]
         else:
-            passages = (text[start : start + _WINDOW_CHARACTERS] for start in _starts(len(text), _MOST_WINDOWS))
-            pieces = [self._tokens(passage)[:_WINDOW] for passage in passages]
+            size = _LONGEST_TOKENISED // _MOST_WINDOWS
+            passages = (text[start : start + size] for start in _starts(len(text), _MOST_WINDOWS, size))
+            pieces = [self._tokens(passage)[: _MOST_TOKENS // _MOST_WINDOWS] for passage in passages]
         return [opening + piece + closing for piece in pieces if piece] or [(opening + closing) or [0]]
 
     def _tokens(self, text: str, *, framed: bool = False) -> list[int]:
@@ -114,5 +117,6 @@ class NeuralEncoder(Struct, frozen=True, dict=True, tag="onnx"):
 Encoder = StaticEncoder | NeuralEncoder
 
 
-def _starts(length: int, count: int) -> list[int]:
-    return [length * part // count for part in range(count)]
+def _starts(length: int, count: int, size: int) -> list[int]:
+    """Where to start some windows, so that they are spread evenly from end to end."""
+    return [(length - size) * part // max(1, count - 1) for part in range(count)]

@@ -19,7 +19,9 @@ from stook.compute.runner import Runner
 from stook.compute.svd import multiply_in_parallel, principal_axes, right_singular_vectors
 from stook.features.bags import Bag, PieceBag, TermBag, VectorBag, shared_terms
 from stook.features.corpus import Corpus
+from stook.features.languages import ENGLISH
 from stook.features.spaces import LatentSpace, Projection, centred, mean_direction, unit_sum
+from stook.features.views import Views
 from stook.features.word_vectors import WordVectors
 
 _DIMENSIONS = 128
@@ -28,6 +30,8 @@ _LSA_DIMENSIONS = 64
 _TERMS_FOR_EQUAL_WEIGHT = 60
 _LSA_WEIGHTS = (0.45, 2.0)
 _VECTOR_WEIGHT = 1.5
+# What words count for beside the user's own vectors, or where they would divide one language from another.
+_WORDS_IN_SUPPORT = 0.35
 _CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
 _CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
 _MOST_TERMS = 60_000
@@ -47,11 +51,14 @@ def learn_latent_space(
     sample: Corpus,
     view_weights: Mapping[str, float],
     vectors: WordVectors,
-    vector_width: int,
+    views: Views,
     random: np.random.Generator,
 ) -> tuple[LatentSpace, np.ndarray]:
     """The space, and the sample's vectors in it."""
     runner = sample.runner
+    is_english = all(each.languages in ([], [ENGLISH]) for each in sample.vocabularies.values())
+    if views.vector_width and not (views.encoder and is_english):
+        view_weights = {view: _WORDS_IN_SUPPORT * weight for view, weight in view_weights.items()}
     shares = []
     for view, weight in view_weights.items():
         vocabulary = sample.views[view].vocabulary
@@ -65,11 +72,9 @@ def learn_latent_space(
             pieces, table = PieceBag(view, vectors.pieces), as_rows(vectors.table)
             rows = stacked(pieces.rows(sample).values())
             shares.append(_Share(pieces, rows, table, multiply_in_parallel(runner, rows, table), weight))
-    if vector_width:
-        rows = VectorBag(vector_width).rows(sample).joined()
-        shares.append(
-            _Share(VectorBag(vector_width), rows, np.eye(vector_width, dtype=np.float32), rows, _VECTOR_WEIGHT)
-        )
+    if width := views.vector_width:
+        rows = VectorBag(width).rows(sample).joined()
+        shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), rows, _VECTOR_WEIGHT))
 
     shares, first_vectors = _in_common_axes(runner, shares)
     shares = [

@@ -122,7 +122,7 @@ def _learn(
     with stage("Learning the vocabulary"):
         sample = Corpus.learn(texts, views.names, term_spaces.stemmer(settings))
         weights, word_vectors = view_weights(settings.view, views.names), bundled_vectors()
-        latent, vectors = learn_latent_space(sample, weights, word_vectors, views.vector_width, random)
+        latent, vectors = learn_latent_space(sample, weights, word_vectors, views, random)
         terms = term_spaces.space_for(settings, sample.vocabularies, weights)
     if not vectors.shape[1]:
         raise StookError("The documents have only numbers. If their words are in another column, name it with --text.")

@@ -119,7 +119,10 @@ def _pairs(catalogue: Catalogue, services: dict[int, np.ndarray]) -> list[Servic
     found = overlaps(keys, lambda service: document(service).operations)
     return [
         ServicePair(
-            relation, (str(document(one).id), str(document(other).id)), (len(keys[one]), len(keys[other])), shared
+            relation,
+            (str(document(one).id), str(document(other).id)),
+            (keys[one].shape[1], keys[other].shape[1]),
+            shared,
         )
         for relation, one, other, shared in sorted(
             found, key=lambda each: (_ORDER[each.relation], -len(each.shared), each)

@@ -33,9 +33,7 @@ def grown_by(state: State, arrivals: Shards[Texts]) -> Rule:
 
     # The model's own space has no words for a new subject, and flatters the texts that it was learned from.
     corpus = Corpus.learn(pool, tuple(features.view_weights))
-    _, vectors = learn_latent_space(
-        corpus, features.view_weights, features.word_vectors, features.views.vector_width, random
-    )
+    _, vectors = learn_latent_space(corpus, features.view_weights, features.word_vectors, features.views, random)
     block = Block(vectors, seen.block.weights, seen.block.keys)
     subjects = new_subjects(runner, block, components, random)
     if (subjects == KNOWN).all():

@@ -27,13 +27,21 @@ class Overlap(NamedTuple):
 
 
 def operation_keys(operations: Sequence[Operation]) -> np.ndarray:
-    return name_keys([each.name for each in operations])
+    """The two ways in which each operation can be the same as another: a row of names and a row of routes."""
+    return np.stack(
+        [name_keys([each.name for each in operations]), name_keys([each.route or each.name for each in operations])]
+    )
 
 
 def overlaps(services: Sequence[np.ndarray], operations_of: Callable[[int], Sequence[Operation]]) -> Iterator[Overlap]:
-    """The related pairs among services, given their `operation_keys`. Only those that share names are read in full."""
-    if not services:
-        return
+    """The related pairs among services, given their `operation_keys`, each by the way that it shares most."""
+    ways = zip(*services, strict=True)
+    found = sorted((each for keys in ways for each in _sharing(keys, operations_of)), key=lambda each: len(each.shared))
+    yield from {(each.one, each.other): each for each in found}.values()
+
+
+def _sharing(services: Sequence[np.ndarray], operations_of: Callable[[int], Sequence[Operation]]) -> Iterator[Overlap]:
+    """Only the services that share keys are read in full."""
     sizes = np.array([len(keys) for keys in services])
     _, columns, offers = np.unique(np.concatenate(services), return_inverse=True, return_counts=True)
     offered = sparse_rows(offers[columns] <= _MOST_OFFERS, columns, offsets_of(sizes), len(offers))

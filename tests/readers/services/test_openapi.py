@@ -65,7 +65,7 @@ def test_yaml_oddities_and_circular_references(read_services):
             outputs=("Lamp", "1", "no", "Room"),
             parameters=("If-Match",),
         ),
-        Operation("remove", inputs=("id", "on"), outputs=("error",)),
+        Operation("remove", inputs=("id", "on"), outputs=("error",), route="DELETE /lamps/{id}"),
     )
 
 
@@ -105,7 +105,7 @@ def test_nesting_is_followed_to_a_fixed_depth(read_services):
 def test_an_anchor_may_be_merged_into_thousands_of_operations(read_services):
     paths = "".join(f"  /p{n}: {{get: {{<<: *base, operationId: o{n}}}}}\n" for n in range(3000))
     document = read_services({"a.yml": "openapi: 3.0.0\nx-base: &base {summary: Shared}\npaths:\n" + paths}).document
-    assert (len(document.operations), document.operations[0]) == (3000, Operation("o0", "Shared"))
+    assert (len(document.operations), document.operations[0]) == (3000, Operation("o0", "Shared", route="GET /p0"))
 
 
 def test_runaway_aliases_cost_only_that_file(read_services):

@@ -61,8 +61,9 @@ class _Api:
             parameters = self._parameters(item, file) | self._parameters(operation, home)
             inputs = [member for (_, place), members in parameters.items() if place != "header" for member in members]
             headers = [name for name, place in parameters if place == "header"]
+            name, route = text(operation.get("operationId")).strip(), f"{method.upper()} {path}"
             yield Operation(
-                name=text(operation.get("operationId")).strip() or f"{method.upper()} {path}",
+                name=name or route,
                 description=joined(
                     text(operation.get("summary") or item.get("summary")),
                     text(operation.get("description") or item.get("description")),
@@ -70,6 +71,7 @@ class _Api:
                 inputs=self.schemas.signature(inputs + self._payload(operation.get("requestBody"), home)),
                 outputs=self.schemas.signature(self._successes(operation, home)),
                 parameters=distinct(headers),
+                route=route if name else "",
             )
 
     def _parameters(self, owner: Mapping, referrer: File) -> dict[tuple[str, str], list[Member]]:
