@@ -51,6 +51,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and readers make millions of objects that live on. Looking through them for cycles gains nothing.
     gc.set_threshold(500_000)
+    sys.setswitchinterval(2e-4)  # A thread between two kernels should not wait long for the interpreter.
     try:
         try:
             app(sys.argv[1:])

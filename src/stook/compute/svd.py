@@ -11,8 +11,14 @@ _ROWS_A_JOB = 2048
 
 
 def multiply_in_parallel(runner: Runner, rows: Rows, matrix: np.ndarray) -> np.ndarray:
-    starts = range(0, rows.shape[0], _ROWS_A_JOB)
-    return np.concatenate(runner.each(lambda start: multiply_batch(rows[start : start + _ROWS_A_JOB], matrix), starts))
+    product = np.empty((rows.shape[0], matrix.shape[1]), np.float32)
+
+    def fill(start: int) -> None:
+        some = rows[start : start + _ROWS_A_JOB]
+        product[start : start + _ROWS_A_JOB] = multiply_batch(some.astype(np.float32, copy=False), matrix)
+
+    runner.each(fill, range(0, len(product), _ROWS_A_JOB))
+    return product
 
 
 def right_singular_vectors(

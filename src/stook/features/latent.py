@@ -35,15 +35,15 @@ _WORDS_IN_SUPPORT = 0.35
 _CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
 _CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
 _MOST_TERMS = 60_000
+_ROWS_FOR_AXES = 6000
 
 
 class _Share(NamedTuple):
-    """A projection in the making, with the sample's rows and their sums of vectors."""
+    """A projection in the making, with the sample's rows."""
 
     bag: Bag
     rows: Rows
     table: np.ndarray
-    sums: np.ndarray
     weight: float
 
 
@@ -67,57 +67,56 @@ def learn_latent_space(
             rows = stacked(terms.rows(sample).lazily(unit).values())
             axes = right_singular_vectors(runner, rows, _LSA_DIMENSIONS, random)
             trust = float(np.clip(rows.nnz / rows.shape[0] / _TERMS_FOR_EQUAL_WEIGHT, *_LSA_WEIGHTS))
-            shares.append(_Share(terms, rows, axes, multiply_in_parallel(runner, rows, axes), trust * weight))
+            shares.append(_Share(terms, rows, axes, trust * weight))
         if not vocabulary.listed:
-            pieces, table = PieceBag(view, vectors.pieces), as_rows(vectors.table)
-            rows = stacked(pieces.rows(sample).values())
-            shares.append(_Share(pieces, rows, table, multiply_in_parallel(runner, rows, table), weight))
+            pieces = PieceBag(view, vectors.pieces)
+            shares.append(_Share(pieces, stacked(pieces.rows(sample).values()), vectors.table, weight))
     if width := views.vector_width:
         rows = VectorBag(width).rows(sample).joined()
-        shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), rows, _VECTOR_WEIGHT))
+        shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), _VECTOR_WEIGHT))
 
-    shares, first_vectors = _in_common_axes(runner, shares)
+    shares = _in_common_axes(runner, shares)
+    first_vectors = unit_sum(*(_projected(runner, share)[1] for share in shares))
     shares = [
         _with_contexts(runner, share, first_vectors, _CONTEXT_WEIGHT * view_weights[share.bag.view])
         if isinstance(share.bag, TermBag)
         else share
         for share in shares
     ]
-    projections = tuple(Projection(each.bag, each.table, mean_direction(each.sums), each.weight) for each in shares)
-    return LatentSpace(projections), unit_sum(*runner.each(_direction, shares))
+    del first_vectors
+    projections, parts = zip(*(_projected(runner, share) for share in shares), strict=True)
+    return LatentSpace(projections), unit_sum(*parts)
 
 
-def _direction(share: _Share) -> np.ndarray:
-    direction: np.ndarray = np.float32(share.weight) * centred(share.sums, mean_direction(share.sums))
-    return direction
+def _projected(runner: Runner, share: _Share) -> tuple[Projection, np.ndarray]:
+    """A share's projection, and its part of each of the sample's vectors."""
+    sums = multiply_in_parallel(runner, share.rows, as_rows(share.table))
+    mean = mean_direction(sums)
+    return Projection(share.bag, share.table, mean, share.weight), centred(sums, mean, share.weight)
 
 
-def _in_common_axes(runner: Runner, shares: list[_Share]) -> tuple[list[_Share], np.ndarray]:
-    """Project the shares on the principal axes of their concatenation, where they can be added. Also gives that sum."""
-    directions = runner.each(_direction, shares)
+def _in_common_axes(runner: Runner, shares: list[_Share]) -> list[_Share]:
+    """Turn the shares' tables to the principal axes of their concatenation, where they can be added."""
+    directions = [_projected(runner, share._replace(rows=share.rows[:_ROWS_FOR_AXES]))[1] for share in shares]
     axes = principal_axes(runner, np.hstack(directions))[1][:, :_DIMENSIONS]
-    own_axes = [as_rows(each) for each in np.split(axes, np.cumsum([share.sums.shape[1] for share in shares])[:-1])]
+    own_axes = [as_rows(each) for each in np.split(axes, np.cumsum([share.table.shape[1] for share in shares])[:-1])]
     parts = [multiply_in_parallel(runner, *pair) for pair in zip(directions, own_axes, strict=True)]
     scale = _mean_length(np.sum(parts, axis=0))
-    projected = [
-        share._replace(
-            table=multiply_in_parallel(runner, share.table, axes),
-            sums=multiply_in_parallel(runner, share.sums, axes),
-            weight=_mean_length(part) / scale,
-        )
+    return [
+        share._replace(table=multiply_in_parallel(runner, share.table, axes), weight=_mean_length(part) / scale)
         for share, axes, part in zip(shares, own_axes, parts, strict=True)
     ]
-    return projected, unit_sum(*parts)
 
 
 def _with_contexts(runner: Runner, share: _Share, first_vectors: np.ndarray, weight: float) -> _Share:
-    uses = as_rows(share.rows.T)
+    uses, rows = as_rows(share.rows.T), share.rows[:_ROWS_FOR_AXES]
     contexts = multiply_in_parallel(runner, uses, first_vectors)
     contexts /= np.abs(uses).sum(axis=1)[:, None] + np.float32(_CONTEXT_SHRINKAGE)
-    context_sums = multiply_in_parallel(runner, share.rows, contexts)
-    own, added = np.float32(share.weight / _spread(share.sums)), np.float32(weight / _spread(context_sums))
-    sums = own * share.sums + added * context_sums
-    return share._replace(table=own * share.table + added * contexts, sums=sums, weight=_spread(sums))
+    own_sums, context_sums = (multiply_in_parallel(runner, rows, table) for table in (share.table, contexts))
+    own, added = np.float32(share.weight / _spread(own_sums)), np.float32(weight / _spread(context_sums))
+    contexts *= added / own
+    contexts += share.table
+    return share._replace(table=contexts, weight=_spread(own * own_sums + added * context_sums))
 
 
 def _mean_length(vectors: np.ndarray) -> float:

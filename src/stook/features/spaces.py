@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from stook.compute.kernel import kernel
 from stook.compute.products import multiply
 from stook.compute.rows import (
-    Rows,
     Sparse,
     reciprocal,
     row_of_each_value,
@@ -16,7 +16,6 @@ from stook.compute.rows import (
     side_by_side,
     squared_norms,
     stacked,
-    unit,
     with_values,
 )
 from stook.compute.shards import Shards
@@ -77,8 +76,7 @@ class Projection(Struct, frozen=True):
         return reciprocal(np.sqrt(squared_norms(multiply(rows, self.table))) / self.weight)
 
     def part(self, rows: Sparse) -> np.ndarray:
-        vectors: np.ndarray = np.float32(self.weight) * centred(multiply(rows, self.table), self.mean)
-        return vectors
+        return centred(multiply(rows, self.table), self.mean, self.weight)
 
 
 class LatentSpace(Struct, frozen=True, tag="latent"):
@@ -99,22 +97,37 @@ Space = TermSpace | LatentSpace
 
 def mean_direction(vectors: np.ndarray) -> np.ndarray:
     """What the vectors have in common. It stops a little short, so that even a lone one keeps a direction."""
-    mean: np.ndarray = (unit(vectors).sum(axis=0, dtype=np.float64) / (vectors.any(axis=1).sum() + 1)).astype(
-        np.float32
-    )
+    factors = reciprocal(np.sqrt(squared_norms(vectors)))
+    mean: np.ndarray = factors @ vectors / np.float32(np.count_nonzero(factors) + 1)
     return mean
 
 
-def centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    """Unit vectors pointing away from the mean direction. A zero vector says nothing, and stays zero."""
-    lengths = np.sqrt(squared_norms(vectors))
-    result: np.ndarray = unit(vectors - lengths[:, None] * mean)
-    return result
+def centred(vectors: np.ndarray, mean: np.ndarray, length: float) -> np.ndarray:
+    """Turn vectors, in place, to point away from the mean direction. A zero vector says nothing, and stays zero."""
+    _centre(vectors, mean, np.float32(length))
+    return vectors
 
 
-def unit_sum(*parts: Rows) -> np.ndarray:
-    total: np.ndarray = unit(sum(parts[1:], parts[0]))
-    return total
+def unit_sum(*parts: np.ndarray) -> np.ndarray:
+    total = parts[0] + parts[1] if len(parts) > 1 else parts[0].copy()
+    for part in parts[2:]:
+        total += part
+    return centred(total, np.zeros(total.shape[1], np.float32), 1)
+
+
+@kernel
+def _centre(vectors: np.ndarray, mean: np.ndarray, length: np.float32) -> None:
+    for row in range(len(vectors)):
+        vector, before, after = vectors[row], np.float32(0), np.float32(0)
+        for at in range(len(vector)):
+            before += vector[at] * vector[at]
+        before = np.sqrt(before)
+        for at in range(len(vector)):
+            vector[at] -= before * mean[at]
+            after += vector[at] * vector[at]
+        factor = length / np.sqrt(after) if after > 0 else np.float32(0)
+        for at in range(len(vector)):
+            vector[at] *= factor
 
 
 def word_pulls(space: Space, corpus: Corpus, directions: np.ndarray, toward: np.ndarray) -> dict[str, Sparse]:

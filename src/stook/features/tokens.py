@@ -23,6 +23,7 @@ from stook.features.characters import (
     UPPER,
     classes_for,
 )
+from stook.features.lexicon import numbered
 
 # A token's link says what stands between it and the token before: one of these, or else the very character that joins
 # the two, as in "e-mail". A passage is a line or a sentence.
@@ -53,11 +54,10 @@ def tokenise_lists(texts: Packed) -> tuple[Tokens, list[str]]:
     """The tokens of texts that list one ready-made term a line, with its weight after a tab if that is not 1."""
     documents = [text.decode().split("\n") if text else [] for text in texts]
     entries = [line.partition("\t") for lines in documents for line in lines]
-    numbers: dict[str, int] = {}
-    forms = np.array([numbers.setdefault(term, len(numbers)) for term, _, _ in entries], np.uint32)
+    terms, forms = numbered([term or "?" for term, _, _ in entries])
     weights = np.array([float(weight or 1) for _, _, weight in entries], np.float32)
     links, keys = np.full(len(forms), NEW_PASSAGE, np.uint8), np.zeros(len(forms), np.uint64)
-    return Tokens(forms, links, offsets_of([len(lines) for lines in documents]), keys, weights), list(numbers)
+    return Tokens(forms.view(np.uint32), links, offsets_of([len(lines) for lines in documents]), keys, weights), terms
 
 
 @kernel
@@ -79,7 +79,7 @@ def _scan(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Find each token's start, length and link, and where each document's tokens start."""
     most = len(text) + len(bounds)  # "aB" is three tokens
-    starts, lengths, links = np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, np.uint8)
+    starts, lengths, links = np.empty(most, np.uint32), np.empty(most, np.uint8), np.empty(most, np.uint8)
     offsets = np.zeros(len(bounds), np.int64)
     humps = np.empty(LONGEST_WORD + 2, np.int64)
     count = 0
@@ -151,39 +151,37 @@ def _number_forms(
     text: np.ndarray, starts: np.ndarray, lengths: np.ndarray, links: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Give each token its form's number. Also gives the forms, one a line, and the key of each passage."""
-    keys, passage_keys = np.empty(len(starts), np.uint64), np.empty(len(starts), np.uint64)
-    passages = 0
-    for token in range(len(starts)):
-        key = np.uint64(0xCBF29CE484222325)  # FNV-1a; 64 bits tell any two forms of a collection apart
-        for at in range(starts[token], starts[token] + lengths[token]):
-            key = (key ^ np.uint64(text[np.uint64(at)])) * np.uint64(0x100000001B3)
-        keys[token] = key
-        if links[token] == NEW_PASSAGE:
-            passage_keys[passages] = 0
-            passages += 1
-        if not 0x30 <= text[starts[token]] <= 0x39:
-            passage_keys[passages - 1] = passage_keys[passages - 1] * np.uint64(0x9E3779B97F4A7C15) + key
-
     forms, form_keys = np.empty(len(starts), np.uint32), np.empty(len(starts), np.uint64)
-    spelled = np.empty(3 * len(text) + len(starts), np.uint8)
-    known = written = done = 0
+    spelled = np.empty(3 * len(text) + len(starts), np.uint8)  # An unspaced character is in up to three forms.
+    passage_keys = np.empty(len(starts), np.uint64)
+    known = written = token = passages = 0
     size = 1024
-    while done < len(starts):
+    while token < len(starts):
         size *= 4
         slots = np.full(size, -1, np.int32)
         for form in range(known):
             slots[_slot_of(form_keys[form], slots, form_keys)] = form
-        while done < len(starts) and 2 * known < size:
-            slot = _slot_of(keys[done], slots, form_keys)
+        while token < len(starts) and 2 * known < size:
+            start, length = np.int64(starts[token]), np.int64(lengths[token])
+            key = np.uint64(0xCBF29CE484222325)  # FNV-1a; 64 bits tell any two forms of a collection apart
+            for at in range(start, start + length):
+                key = (key ^ np.uint64(text[np.uint64(at)])) * np.uint64(0x100000001B3)
+            if links[token] == NEW_PASSAGE:
+                passage_keys[passages] = 0
+                passages += 1
+            if not 0x30 <= text[start] <= 0x39:
+                passage_keys[passages - 1] = passage_keys[passages - 1] * np.uint64(0x9E3779B97F4A7C15) + key
+
+            slot = _slot_of(key, slots, form_keys)
             if slots[slot] < 0:
-                slots[slot], form_keys[known] = known, keys[done]
+                slots[slot], form_keys[known] = known, key
                 known += 1
-                for at in range(lengths[done]):
-                    spelled[written + at] = text[starts[done] + at]
-                written += int(np.int64(lengths[done])) + 1
+                for at in range(length):
+                    spelled[written + at] = text[start + at]
+                written += int(length) + 1
                 spelled[written - 1] = 0x0A
-            forms[done] = slots[slot]
-            done += 1
+            forms[token] = slots[slot]
+            token += 1
     return forms, spelled[:written], passage_keys[:passages].copy()
 
 

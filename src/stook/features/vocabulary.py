@@ -1,19 +1,20 @@
 """From forms to words to terms. A word is a form without its case; a term is the stem of a meaningful word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from xxhash import xxh3_64_intdigest
 
 from stook.compute.packed import Packed
 from stook.compute.rows import Sparse
 from stook.compute.shards import Shards
 from stook.features import languages
 from stook.features.counts import count
+from stook.features.lexicon import NO_WORD, Lexicon, keys_of, numbered
 from stook.features.passages import RepeatedPassages
 from stook.features.tokens import PART, Tokens, tokenise_lists, tokenise_prose
 from stook.features.word_vectors import Pieces
@@ -39,21 +40,20 @@ class Vocabulary(Struct, frozen=True, dict=True):
     passages: RepeatedPassages
 
     @cached_property
-    def _word_numbers(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+    def _lexicons(self) -> tuple[Lexicon, Lexicon]:
+        return Lexicon(self.words), Lexicon(self.terms)
 
-    @cached_property
-    def _term_numbers(self) -> dict[str, int]:
-        return {"": STOP, **dict(zip(self.terms, range(len(self.terms)), strict=True))}
-
-    def look_up(self, words: Sequence[str]) -> tuple[np.ndarray, dict[int, str]]:
-        """Each word's term, and by position the stems of the words that the collection did not have."""
-        numbers = np.array([self._word_numbers.get(word, -1) for word in words], np.intp)
-        terms = np.append(self.term_of_word, UNKNOWN)[numbers].astype(np.int32)
-        new = np.flatnonzero(numbers < 0).tolist()
-        stems = languages.stems([words[each] for each in new], self.stemmer, self._stop_words)
-        terms[new] = [self._term_numbers.get(stem, UNKNOWN) for stem in stems]
-        return terms, dict(zip(new, stems, strict=True))
+    def look_up(self, words: Sequence[str]) -> "LookedUp":
+        known_words, known_terms = self._lexicons
+        numbers = known_words.places(keys_of(words))
+        is_new, terms, stem_keys = numbers < 0, np.zeros(len(words), np.int32), np.zeros(len(words), np.uint64)
+        terms[~is_new] = self.term_of_word[numbers[~is_new]]
+        new = [words[each] for each in np.flatnonzero(is_new).tolist()]
+        stem_keys[is_new] = keys = keys_of(languages.stems(new, self.stemmer, self._stop_words))
+        places = known_terms.places(keys)
+        terms[is_new] = np.where(places >= 0, places, np.where(keys == NO_WORD, STOP, UNKNOWN))
+        stem_keys[terms >= 0] = known_terms.keys[terms[terms >= 0]]
+        return LookedUp(terms, stem_keys, is_new)
 
     @cached_property
     def _stop_words(self) -> frozenset[str]:
@@ -62,6 +62,12 @@ class Vocabulary(Struct, frozen=True, dict=True):
     def used_by_at_least(self, documents: float) -> int:
         """How many terms are that widespread."""
         return int(np.count_nonzero(self.frequencies >= documents))
+
+
+class LookedUp(NamedTuple):
+    terms: np.ndarray
+    stem_keys: np.ndarray  # a hash of each word's stem, in the vocabulary or not; NO_WORD if it has none
+    is_new: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,7 @@ class Indexed:
     word_of_form: np.ndarray  # negative for a form that counts for nothing
     words: list[str]
     term_of_word: np.ndarray
-    new_stems: dict[int, str]  # of the words that the vocabulary does not have
+    stem_keys: np.ndarray
     _pieces: dict[int, Sparse] = field(default_factory=dict)
 
     def pieces(self, pieces: Pieces) -> Sparse:
@@ -88,19 +94,10 @@ class Indexed:
         terms: np.ndarray = np.append(self.term_of_word, IGNORED)[self.word_of_form]
         return terms
 
-    @cached_property
-    def stem_keys(self) -> np.ndarray:
-        """A hash of each word's stem, in the vocabulary or not, which any batch of texts gives alike. 0 for none."""
-        terms = self.vocabulary.terms
-        stems = (
-            terms[term] if term >= 0 else self.new_stems.get(at) for at, term in enumerate(self.term_of_word.tolist())
-        )
-        return np.array([xxh3_64_intdigest(stem.encode()) if stem else 0 for stem in stems], np.uint64)
-
     def shard(self, number: int) -> "Indexed":
         """One shard alone. It shares what has been worked out about the words."""
         shard = replace(self, tokens=self.tokens.only(number))
-        vars(shard).update(stem_keys=self.stem_keys, term_of_form=self.term_of_form)
+        vars(shard).update(term_of_form=self.term_of_form)
         return shard
 
     def term_counts(self, width: int) -> Shards[Sparse]:
@@ -128,9 +125,7 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
     # "TaxCalculator" counts as its parts alone; "WordPress" also as itself, if the collection writes "wordpress" too.
     kept = np.unique(word_of_form[~spelled.is_compound & (word_of_form >= 0)])
     stem_of_word = np.full(len(words), IGNORED, np.int32)
-    terms, stem_of_word[kept] = _numbered(stems[kept].tolist(), first=[""])
-    stem_of_word[kept] += STOP
-    terms = terms[1:]
+    terms, stem_of_word[kept] = numbered(stems[kept].tolist())
 
     frequencies = spelled.tokens.sum(_frequencies, np.append(stem_of_word, IGNORED)[word_of_form], len(terms))
     order = np.argsort(-frequencies, kind="stable")
@@ -148,16 +143,14 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
         documents=sum(texts.collect(len)),
         passages=passages,
     )
-    return _indexed(vocabulary, spelled, term_of_word, {}, term_of_word == IGNORED)
+    stem_keys = np.append(keys_of(vocabulary.terms), np.zeros(-IGNORED, np.uint64))[term_of_word]
+    return _indexed(vocabulary, spelled, LookedUp(term_of_word, stem_keys, term_of_word == IGNORED))
 
 
 def index(texts: Shards[Packed], vocabulary: Vocabulary) -> Indexed:
     """Index texts by a vocabulary that is already settled."""
     spelled = _spell(texts, vocabulary.listed)
-    term_of_word, new_stems = vocabulary.look_up(spelled.words)
-    is_new = np.zeros(len(term_of_word), bool)
-    is_new[list(new_stems)] = True
-    return _indexed(vocabulary, spelled, term_of_word, new_stems, is_new)
+    return _indexed(vocabulary, spelled, vocabulary.look_up(spelled.words))
 
 
 class _Spelled(NamedTuple):
@@ -171,34 +164,25 @@ class _Spelled(NamedTuple):
 def _spell(texts: Shards[Packed], listed: bool) -> _Spelled:
     """Tokenise the shards, and number their forms and words in common."""
     tokens, local_forms = texts.advance(tokenise_lists if listed else tokenise_prose)
-    forms, numbers = _numbered([form for each in local_forms for form in each])
+    forms, numbers = numbered(list(chain.from_iterable(local_forms)))
     renumberings = np.split(numbers.astype(np.uint32), np.cumsum([len(each) for each in local_forms])[:-1])
     tokens, compounds = tokens.advance(_renumbered, Shards.of(texts.runner, renumberings))
     lowered = forms if listed else ["" if form.isnumeric() else form for form in languages.folded(forms)]
-    words, word_of_form = _numbered(lowered, first=[""])
+    words, word_of_form = numbered(lowered)
     is_compound = np.zeros(len(forms), bool)
     is_compound[np.concatenate(compounds)] = True
-    return _Spelled(tokens, forms, word_of_form - 1, words[1:], is_compound)
+    return _Spelled(tokens, forms, word_of_form, words, is_compound)
 
 
-def _indexed(
-    vocabulary: Vocabulary, spelled: _Spelled, term_of_word: np.ndarray, new_stems: dict[int, str], is_new: np.ndarray
-) -> Indexed:
-    counts_for_nothing = spelled.is_compound & np.append(is_new, True)[spelled.word_of_form]
+def _indexed(vocabulary: Vocabulary, spelled: _Spelled, looked_up: LookedUp) -> Indexed:
+    counts_for_nothing = spelled.is_compound & np.append(looked_up.is_new, True)[spelled.word_of_form]
     word_of_form = np.where(counts_for_nothing, -1, spelled.word_of_form)
     tokens = spelled.tokens.map(_discounted, vocabulary.passages)
-    return Indexed(vocabulary, tokens, spelled.forms, word_of_form, spelled.words, term_of_word, new_stems)
+    return Indexed(vocabulary, tokens, spelled.forms, word_of_form, spelled.words, looked_up.terms, looked_up.stem_keys)
 
 
 def _stemmer(language: str, for_english: str | None) -> str:
     return for_english if for_english and language == languages.ENGLISH else language
-
-
-def _numbered(items: Sequence[str], first: Iterable[str] = ()) -> tuple[list[str], np.ndarray]:
-    """The distinct items in the order first met, and each item's place among them."""
-    places = {item: place for place, item in enumerate(first)}
-    numbers = [places.setdefault(item, len(places)) for item in items]
-    return list(places), np.array(numbers, np.int32)
 
 
 def _renumbered(tokens: Tokens, numbers: np.ndarray) -> tuple[Tokens, np.ndarray]:

@@ -1,6 +1,7 @@
 """Static vectors for pieces of words, which know that "refund" is near "reimburse" before they have seen a corpus."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, cached_property
 from importlib.metadata import distribution
 from itertools import chain
@@ -25,11 +26,22 @@ class Pieces(Struct, frozen=True, dict=True):
         definition = np.fromfile(file, np.uint8)
         return Pieces(definition, Pieces(definition, 0).tokenizer.get_vocab_size())
 
-    @cached_property
+    def prepare(self) -> None:
+        """Start building the tokenizer, which is slow but leaves the interpreter free."""
+        _ = self._building
+
+    @property
     def tokenizer(self) -> Any:
+        return self._building.result()
+
+    @cached_property
+    def _building(self) -> Future[Any]:
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_str(self.definition.tobytes().decode()).compile()
+        pool = ThreadPoolExecutor(1)
+        building = pool.submit(lambda: Tokenizer.from_str(self.definition.tobytes().decode()).compile())
+        pool.shutdown(wait=False)
+        return building
 
     def of(self, words: Sequence[str]) -> Sparse:
         """A row for each word, counting its pieces."""

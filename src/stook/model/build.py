@@ -48,6 +48,7 @@ def build(
     if settings.k and settings.k < len(topics):
         raise StookError(f"-k is {settings.k}, but there are {len(topics)} topics. Raise it, or leave it out.")
     random = np.random.default_rng(settings.seed)
+    bundled_vectors().pieces.prepare()
     catalogue, texts, views = _read(runner, documents, findings, settings, encoder)
     stock = stock_phrases(catalogue.keys, settings.k and max(1, settings.k - len(topics)))
     sampled = sample_of(texts, settings.k, stock)

@@ -11,6 +11,7 @@ from stook.compute.runner import Runner
 from stook.document import Document
 from stook.errors import StookError
 from stook.features.characters import normalised
+from stook.features.lexicon import keys_of
 from stook.features.texts import NO_TEXT
 from stook.features.views import display_text, prose_of, typed_parameters
 from stook.model.catalogue import Catalogue
@@ -18,7 +19,6 @@ from stook.model.state import State
 from stook.progress import stage
 from stook.search.near_duplicates import Shingles, near_duplicates, similarity
 from stook.search.overlaps import Relation, operation_keys, overlaps
-from stook.search.postings import key_of
 
 DEFAULT_THRESHOLD = 0.8
 _LOWEST_THRESHOLD = 0.3  # below which the bands would propose most pairs
@@ -133,7 +133,7 @@ def _pairs(catalogue: Catalogue, services: dict[int, np.ndarray]) -> list[Servic
 def _text_of(document: Document) -> str:
     if document.kind == "matrix":  # Each term becomes one word, whatever characters it has.
         terms = sorted(line.partition("\t")[0] for line in document.fields["terms"].splitlines())
-        return " ".join(str(key_of(term)) for term in terms)
+        return " ".join(map(str, keys_of(terms).tolist()))
     if document.kind == "text":
         return "\n".join(document.fields.values())
     return "\n".join([prose_of(document), *(name for _, name in typed_parameters(document))])

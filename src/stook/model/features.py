@@ -46,6 +46,7 @@ class Features(Struct, frozen=True):
     terms: TermSpace | None
 
     def corpus(self, texts: Texts) -> Corpus:
+        self.word_vectors.pieces.prepare()
         return Corpus.alone(texts, self.vocabularies)
 
     def encoded(self, documents: Sequence[Document]) -> Sequence[Document]:

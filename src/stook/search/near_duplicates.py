@@ -15,9 +15,9 @@ from stook.compute.kernel import kernel
 from stook.compute.packed import Packed, offsets_of
 from stook.compute.runner import Runner
 from stook.features.languages import folded
+from stook.features.lexicon import keys_of
 from stook.features.tokens import PART, tokenise_prose
 from stook.progress import stage
-from stook.search.postings import key_of
 
 _MISSED = 0.005  # the chance that no band proposes a pair which is just at the threshold
 _BAND_CATCHES = 0.25  # at least, of those pairs
@@ -35,7 +35,7 @@ class Shingles(NamedTuple):
     def of(texts: Packed) -> "Shingles":
         tokens, forms = tokenise_prose(texts)
         is_whole = tokens.links != PART
-        words = np.array([key_of(form) for form in folded(forms)], np.uint64)[tokens.forms[is_whole]]
+        words = keys_of(folded(forms))[tokens.forms[is_whole]]
         owners = np.arange(len(texts), dtype=np.uint64).repeat(np.diff(tokens.offsets))[is_whole] << np.uint64(32)
         pairs = words[:-1] * np.uint64(0x9E3779B97F4A7C15) + words[1:]
         entries = [owners | words >> np.uint64(32), (owners[1:] | pairs >> np.uint64(32))[owners[1:] == owners[:-1]]]

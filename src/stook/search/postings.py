@@ -6,11 +6,11 @@ from operator import add
 
 import numpy as np
 from msgspec import Struct
-from xxhash import xxh3_64_intdigest
 
 from stook.compute.kernel import kernel
 from stook.compute.rows import Sparse
 from stook.features.counts import count
+from stook.features.lexicon import keys_of
 from stook.features.vocabulary import Indexed
 
 # An entry is a text's position, followed by a byte that counts the word's uses there in eighths.
@@ -65,12 +65,8 @@ def form_keys(view: Indexed) -> tuple[np.ndarray, np.ndarray]:
     forms = np.flatnonzero(is_used)
     words = view.word_of_form[forms]
     keys = np.append(view.stem_keys, np.uint64(0))[words]
-    keys[words < 0] = [key_of(view.forms[form].casefold()) for form in forms[words < 0].tolist()]
+    keys[words < 0] = keys_of([view.forms[form].casefold() for form in forms[words < 0].tolist()])
     return forms, keys
-
-
-def key_of(stem: str) -> int:
-    return xxh3_64_intdigest(stem.encode())
 
 
 @kernel
