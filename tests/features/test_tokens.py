@@ -11,6 +11,7 @@ from stook.compute.shards import Shards
 from stook.features import tokens as tokeniser
 from stook.features.characters import normalised
 from stook.features.counts import count
+from stook.features.lexicon import as_words
 from stook.features.tokens import tokenise_prose
 from stook.features.vocabulary import index, learn
 
@@ -19,8 +20,13 @@ def packed(texts):
     return Packed.of([normalised(text) for text in texts])
 
 
+def tokenised(texts):
+    tokens, lines = tokenise_prose(packed(texts))
+    return tokens, as_words(lines)
+
+
 def forms_of(*texts):
-    tokens, forms = tokenise_prose(packed(texts))
+    tokens, forms = tokenised(texts)
     return [[forms[each] for each in part] for part in np.split(tokens.forms, tokens.offsets[1:-1])]
 
 
@@ -48,7 +54,7 @@ def test_forms(text, expected):
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.text("abcxyzéж09 .,-\n'", max_size=40), min_size=1, max_size=6))
 def test_counts_match_a_regular_expression(texts):
-    tokens, forms = tokenise_prose(packed(texts))
+    tokens, forms = tokenised(texts)
     counts = count(tokens, np.arange(len(forms)), len(forms)).toarray()
     for text, row in zip(texts, counts, strict=True):
         found = [form for form, times in zip(forms, row, strict=True) for _ in range(int(times))]

@@ -8,6 +8,7 @@ from stook.compute.products import multiply, sums_by_label
 from stook.compute.rows import as_rows
 
 _RIDGE = 0.3  # of the mean variance within clusters
+_REFITS = 2
 
 
 class Linear(Struct, frozen=True, tag="linear"):
@@ -28,6 +29,16 @@ class Linear(Struct, frozen=True, tag="linear"):
 
     def only(self, components: np.ndarray) -> "Linear":
         return Linear(as_rows(self.weights[:, components]), self.biases[components])
+
+
+def settled_discriminant(points: np.ndarray, labels: np.ndarray) -> Linear:
+    """The discriminant, fitted again to its own verdicts for as long as they leave no label unused."""
+    for _ in range(_REFITS):
+        scorer = discriminant(points, labels)
+        labels = (points @ scorer.weights + scorer.biases).argmax(axis=1)
+        if len(np.unique(labels)) < len(scorer.biases):
+            return scorer
+    return discriminant(points, labels)
 
 
 def discriminant(points: np.ndarray, labels: np.ndarray) -> Linear:

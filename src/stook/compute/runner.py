@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -89,8 +90,8 @@ class Runner:
         self.threads = self.slots = threads or usable_cores()
         self.interpreters = 1
         self._spill: Spill | None = None
-        self._in_pool = threading.local()
-        self._pool = ThreadPoolExecutor(self.threads, "stook", lambda: setattr(self._in_pool, "yes", True))
+        self._busy = threading.local()
+        self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "stook")
 
     def __enter__(self) -> Self:
         _serial_blas.hold()
@@ -111,11 +112,28 @@ class Runner:
 
     def each(self, job: Callable[[T], U], items: Iterable[T]) -> list[U]:
         """Do independent jobs on this machine, and give their results in order."""
-        items = list(items)
+        waiting = deque(enumerate(items))
         # A job that waited for jobs of its own would starve the pool, so nested work runs where it is.
-        if len(items) == 1 or self.threads == 1 or hasattr(self._in_pool, "yes"):
-            return [job(item) for item in items]
-        return list(self._pool.map(job, items))
+        if len(waiting) == 1 or self.threads == 1 or getattr(self._busy, "yes", False):
+            return [job(item) for _, item in waiting]
+        results: list[Any] = [None] * len(waiting)
+
+        def work() -> None:
+            self._busy.yes = True
+            try:
+                while taken := _next_of(waiting):
+                    results[taken[0]] = job(taken[1])
+            finally:
+                self._busy.yes = False
+                waiting.clear()
+
+        # This thread works too: waking a thread can take as long as a small job does.
+        helpers = [self._pool.submit(work) for _ in range(min(self.threads, len(waiting)) - 1)]
+        work()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        return results
 
     def start_spilling(self) -> None:
         """From now on, what is parked goes to disk."""
@@ -148,6 +166,13 @@ class Runner:
         if self._spill:
             release()
         return result
+
+
+def _next_of(waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 def _resolved(arguments: list[Any]) -> list[Any]:

@@ -15,12 +15,12 @@ from stook.compute.packed import offsets_of
 from stook.compute.rows import Sparse, as_rows, reciprocal, scaled, stacked, unit
 from stook.compute.shards import Shards
 from stook.compute.weighting import Weighting, term_weights, weigh
-from stook.document import Document
 from stook.estimators.base import COUNT, JOBS, running
+from stook.features.characters import worded
 from stook.features.corpus import Corpus
 from stook.features.counts import count
 from stook.features.passages import RepeatedPassages
-from stook.features.texts import NO_TEXT, Texts, shuffle, texts_of
+from stook.features.texts import NO_TEXT, Texts, distinct_texts, shuffle
 from stook.features.tokens import Tokens
 from stook.features.views import TEXT, Views
 from stook.features.vocabulary import Indexed
@@ -129,12 +129,11 @@ def _distinct(given: Iterable[str]) -> tuple[Texts, np.ndarray]:
     """The distinct texts, and each given text's place among them. One that has no words is just past the last."""
     if isinstance(given, str | bytes) or getattr(given, "ndim", 1) != 1:
         raise ValueError("Give a list of texts, or one column of them, rather than a single text or a table.")
-    documents = []
+    given = list(given)
     for at, text in enumerate(given):
         if not isinstance(text, str):
             raise ValueError(f"Item {at} is of type {type(text).__name__}, not a text. Give a missing text as ''.")
-        documents.append(Document(None, {"text": text}))
-    keys, texts = texts_of(Views((TEXT,)), documents)
+    keys, texts = distinct_texts(Views((TEXT,)), {TEXT: worded(given)})
     return texts, np.where(keys == NO_TEXT, len(texts.keys), np.searchsorted(texts.keys, keys))
 
 

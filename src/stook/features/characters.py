@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -30,8 +31,9 @@ def normalised(text: str) -> bytes:
     return text.strip().encode(errors="replace")
 
 
-def has_words(text: str) -> bool:
-    return _WORD_CHARACTER.search(text) is not None
+def worded(texts: Sequence[str]) -> list[bytes]:
+    """The texts normalised, and those that have no words emptied."""
+    return [normalised(text) if text[:1].isalnum() or _WORD_CHARACTER.search(text) else b"" for text in texts]
 
 
 def classes_for(utf8: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import Stemmer
 
 from stook.compute.rows import Sparse, with_values
 from stook.features.characters import UNSPACED_LETTER
+from stook.features.lexicon import Lexicon, keys_of
 
 ENGLISH = "english"
 _FEWEST_CLUES = 2  # function words that a document must show before it counts as evidence
@@ -38,7 +39,7 @@ def detect(words: Sequence[str], counts: Sparse) -> tuple[list[str], np.ndarray]
     """
     lists = stop_lists()
     known = frozenset().union(*lists.values())
-    clues = [number for number, word in enumerate(words) if word in known]
+    clues = np.flatnonzero(Lexicon(list(known)).places(keys_of(words)) >= 0).tolist()
     listed = np.array([[words[clue] in each for each in lists.values()] for clue in clues], np.float32)
     present = with_values(counts, np.ones(counts.nnz))
     votes = present[:, clues] @ listed.reshape(len(clues), len(lists))

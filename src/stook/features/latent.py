@@ -66,7 +66,8 @@ def learn_latent_space(
             terms = TermBag.of(view, vocabulary, "sublinear", width)
             rows = stacked(terms.rows(sample).lazily(unit).values())
             axes = right_singular_vectors(runner, rows, _LSA_DIMENSIONS, random)
-            trust = float(np.clip(rows.nnz / rows.shape[0] / _TERMS_FOR_EQUAL_WEIGHT, *_LSA_WEIGHTS))
+            length = rows.nnz / rows.shape[0] * (1 if is_english else 2)  # The static vectors know English best.
+            trust = float(np.clip(length / _TERMS_FOR_EQUAL_WEIGHT, *_LSA_WEIGHTS))
             shares.append(_Share(terms, rows, axes, trust * weight))
         if not vocabulary.listed:
             pieces = PieceBag(view, vectors.pieces)

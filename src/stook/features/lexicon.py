@@ -5,19 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from stook.compute.kernel import kernel
+from stook.compute.lanes import inlined
 
 NO_WORD = 0  # the key of the empty string
 
 
+def as_lines(words: Sequence[str]) -> np.ndarray:
+    """The UTF-8 of some words, each followed by a line break. None may hold one."""
+    return np.frombuffer(bytearray("\n".join(words) + "\n" * bool(words), "utf-8"), np.uint8)
+
+
+def as_words(lines: np.ndarray) -> list[str]:
+    return str(lines.data, "utf-8").split("\n")[:-1]
+
+
 def keys_of(words: Sequence[str]) -> np.ndarray:
-    """A 64-bit hash of each word. No word may hold a line break."""
-    return _line_keys(np.frombuffer(bytearray("\n".join(words), "utf-8"), np.uint8), len(words))
+    """A 64-bit hash of each word."""
+    return _line_keys(as_lines(words))[0]
 
 
-def numbered(words: Sequence[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct words in the order first met, and each word's place among them: -1 for the empty string."""
-    firsts, places = _first_met(keys_of(words))
-    return [words[each] for each in firsts.tolist()], places
+def numbered(lines: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """The distinct words in the order first met, and each line's place among them: -1 for an empty one."""
+    keys, lengths = _line_keys(lines)
+    first_of_each = _look_up(keys, _slots_for(keys), keys)
+    is_first = (first_of_each == np.arange(len(keys))) & (keys != NO_WORD)
+    places = np.where(keys == NO_WORD, -1, np.cumsum(is_first, dtype=np.int32)[first_of_each] - 1)
+    return as_words(lines[np.repeat(is_first, lengths)]), places
 
 
 class Lexicon:
@@ -31,19 +44,24 @@ class Lexicon:
 
 
 @kernel
-def _line_keys(text: np.ndarray, count: int) -> np.ndarray:
-    keys, line, key = np.zeros(count, np.uint64), 0, np.uint64(0)
+def _line_keys(text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each line's hash and length."""
+    count = 0
     for byte in text:
-        if byte == 0x0A:
-            line, key = line + 1, np.uint64(0)
-        elif line < count:
-            key = (key + np.uint64(byte) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        count += byte == 0x0A
+    keys, lengths, at = np.empty(count, np.uint64), np.empty(count, np.int64), 0
+    for line in range(count):
+        start, key = at, np.uint64(0)
+        while text[at] != 0x0A:
+            key = (key + np.uint64(text[at]) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
             key ^= key >> np.uint64(29)
-            keys[line] = key
-    return keys
+            at += 1
+        at += 1
+        keys[line], lengths[line] = key, at - start
+    return keys, lengths
 
 
-@kernel
+@inlined
 def _slot_of(key: np.uint64, slots: np.ndarray, keys: np.ndarray) -> np.uint64:
     """Where a key is in an open-addressed table, or where it belongs."""
     last = np.uint64(len(slots) - 1)
@@ -71,11 +89,3 @@ def _look_up(wanted: np.ndarray, slots: np.ndarray, keys: np.ndarray) -> np.ndar
     for at in range(len(wanted)):
         places[at] = slots[_slot_of(wanted[at], slots, keys)]
     return places
-
-
-def _first_met(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    first_of_each = _look_up(keys, _slots_for(keys), keys)
-    is_first = (first_of_each == np.arange(len(keys))) & (keys != NO_WORD)
-    return np.flatnonzero(is_first), np.where(
-        keys == NO_WORD, -1, np.cumsum(is_first, dtype=np.int32)[first_of_each] - 1
-    )

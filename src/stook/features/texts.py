@@ -48,8 +48,12 @@ class Texts(NamedTuple):
 
 def texts_of(views: Views, documents: Sequence[Document]) -> tuple[np.ndarray, Texts]:
     """Each document's key, and the distinct texts among them."""
-    seen = _seen(views, documents)
-    keys = np.zeros(len(documents), np.uint64)
+    return distinct_texts(views, _seen(views, documents))
+
+
+def distinct_texts(views: Views, seen: dict[str, list[bytes]]) -> tuple[np.ndarray, Texts]:
+    """The same, from what the documents say in each view."""
+    keys = np.zeros(len(seen[views.names[0]]), np.uint64)
     for name, texts in seen.items():
         # An encoder's vector says nothing that the text does not, and its last bits vary with the processor.
         if any(texts) and not (name == VECTOR and views.encoder):
@@ -59,7 +63,7 @@ def texts_of(views: Views, documents: Sequence[Document]) -> tuple[np.ndarray, T
         keys[[not any(texts) for texts in zip(*(seen[name] for name in views.deciding), strict=True)]] = NO_TEXT
     distinct, firsts = np.unique(keys, return_index=True)
     chosen = firsts[distinct != NO_TEXT].tolist()
-    packed = {name: Packed.of([texts[index] for index in chosen]) for name, texts in seen.items()}
+    packed = {name: Packed.of(list(map(texts.__getitem__, chosen))) for name, texts in seen.items()}
     return keys, Texts(keys[chosen], packed)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stook.compute.kernel import kernel
+from stook.compute.lanes import inlined
 from stook.compute.packed import Packed, offsets_of
 from stook.features.characters import (
     DIGIT,
@@ -23,7 +24,7 @@ from stook.features.characters import (
     UPPER,
     classes_for,
 )
-from stook.features.lexicon import numbered
+from stook.features.lexicon import as_lines, numbered
 
 # A token's link says what stands between it and the token before: one of these, or else the very character that joins
 # the two, as in "e-mail". A passage is a line or a sentence.
@@ -42,25 +43,27 @@ class Tokens(NamedTuple):
     passage_weights: np.ndarray
 
 
-def tokenise_prose(texts: Packed) -> tuple[Tokens, list[str]]:
-    """The tokens of running text, and the forms that they number."""
+def tokenise_prose(texts: Packed) -> tuple[Tokens, np.ndarray]:
+    """The tokens of running text, and the forms that they number, as lines of UTF-8."""
     starts, lengths, links, offsets = _scan(texts.data, texts.offsets, classes_for(texts.data))
     forms, spelled, passage_keys = _number_forms(texts.data, starts, lengths, links)
     tokens = Tokens(forms, links.copy(), offsets, passage_keys, np.ones(len(passage_keys), np.float32))
-    return tokens, spelled.tobytes().decode().split("\n")[:-1]
+    return tokens, spelled.copy()
 
 
-def tokenise_lists(texts: Packed) -> tuple[Tokens, list[str]]:
+def tokenise_lists(texts: Packed) -> tuple[Tokens, np.ndarray]:
     """The tokens of texts that list one ready-made term a line, with its weight after a tab if that is not 1."""
     documents = [text.decode().split("\n") if text else [] for text in texts]
     entries = [line.partition("\t") for lines in documents for line in lines]
-    terms, forms = numbered([term or "?" for term, _, _ in entries])
+    terms, forms = numbered(as_lines([term or "?" for term, _, _ in entries]))
     weights = np.array([float(weight or 1) for _, _, weight in entries], np.float32)
     links, keys = np.full(len(forms), NEW_PASSAGE, np.uint8), np.zeros(len(forms), np.uint64)
-    return Tokens(forms.view(np.uint32), links, offsets_of([len(lines) for lines in documents]), keys, weights), terms
+    return Tokens(
+        forms.view(np.uint32), links, offsets_of([len(lines) for lines in documents]), keys, weights
+    ), as_lines(terms)
 
 
-@kernel
+@inlined
 def _character_at(text: np.ndarray, at: int, classes: np.ndarray) -> tuple[int, int]:
     """The class and the width in bytes of the character that starts at a position."""
     point = np.int64(text[np.uint64(at)])
@@ -103,6 +106,11 @@ def _scan(
 
             humps[0], parts, previous, capitals, capital_start = start, 1, kind, int(kind == UPPER), start
             while at < end:
+                if previous == LOWER:  # Most letters are plain small ones, which change nothing.
+                    while at < end and 0x61 <= text[np.uint64(at)] <= 0x7A:
+                        at += 1
+                    if at == end:
+                        break
                 following, width = _character_at(text, at, classes)
                 if following != MARK:
                     if (
@@ -185,7 +193,7 @@ def _number_forms(
     return forms, spelled[:written], passage_keys[:passages].copy()
 
 
-@kernel
+@inlined
 def _slot_of(key: np.uint64, slots: np.ndarray, form_keys: np.ndarray) -> int:
     """Where a key is in an open-addressed table, or where it belongs."""
     slot = np.int64(key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & len(slots) - 1

@@ -6,7 +6,7 @@ from itertools import count
 from msgspec import Struct
 
 from stook.document import Document
-from stook.features.characters import has_words, normalised
+from stook.features.characters import worded
 from stook.features.encoder import Encoder
 
 TEXT = "text"  # the document's prose
@@ -65,13 +65,15 @@ class Views(Struct, frozen=True):
             texts = [prose_of(document) for document in documents]
         elif view == TYPE_NAMES:
             texts = [_type_names(document) if document.operations else "" for document in documents]
+            if not any(texts):
+                return [b""] * len(texts)
         else:
             texts = [document.fields.get(view_title(view), "") for document in documents]
         if self.content_words and view != TYPE_NAMES:
             from stook.features.tagger import content_words
 
             texts = content_words(texts)
-        return [normalised(text) if text and has_words(text) else b"" for text in texts]
+        return worded(texts)
 
     def _listed(self, document: Document) -> bytes:
         if document.kind == "matrix":
@@ -87,7 +89,7 @@ def prose_of(document: Document) -> str:
     """A document's running text. Its title comes twice, because a title says more for its length."""
     fields = document.fields
     if document.kind == "text":
-        parts = [text for text in fields.values() if text]
+        parts = list(filter(None, fields.values()))
         if len(parts) < 2:
             return parts[0] if parts else ""
         # Known by its length and not its column's name, so that any language's spreadsheets are treated alike.

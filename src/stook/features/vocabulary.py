@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from stook.compute.rows import Sparse
 from stook.compute.shards import Shards
 from stook.features import languages
 from stook.features.counts import count
-from stook.features.lexicon import NO_WORD, Lexicon, keys_of, numbered
+from stook.features.lexicon import NO_WORD, Lexicon, as_lines, keys_of, numbered
 from stook.features.passages import RepeatedPassages
 from stook.features.tokens import PART, Tokens, tokenise_lists, tokenise_prose
 from stook.features.word_vectors import Pieces
@@ -114,7 +113,8 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
     [sample] = spelled.tokens.first(1).values()
     passages = RepeatedPassages.found_in(sample)
     found: list[str] = []
-    stems = np.array(words, object)
+    spellings = np.array(words, object)
+    stems = spellings.copy()
     if not listed:
         found, language_of_word = languages.detect(words, count(sample, word_of_form, len(words)))
         for number, language in enumerate(found):
@@ -123,9 +123,9 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
                 stems[own].tolist(), _stemmer(language, stemmer), languages.stop_words(language)
             )
     # "TaxCalculator" counts as its parts alone; "WordPress" also as itself, if the collection writes "wordpress" too.
-    kept = np.unique(word_of_form[~spelled.is_compound & (word_of_form >= 0)])
+    kept = np.flatnonzero(np.bincount(word_of_form[~spelled.is_compound] + 1)[1:])
     stem_of_word = np.full(len(words), IGNORED, np.int32)
-    terms, stem_of_word[kept] = numbered(stems[kept].tolist())
+    terms, stem_of_word[kept] = numbered(as_lines(stems[kept].tolist()))
 
     frequencies = spelled.tokens.sum(_frequencies, np.append(stem_of_word, IGNORED)[word_of_form], len(terms))
     order = np.argsort(-frequencies, kind="stable")
@@ -136,7 +136,7 @@ def learn(texts: Shards[Packed], listed: bool, stemmer: str | None = None) -> In
         languages=found,
         stemmer=_stemmer(found[0], stemmer) if found else "",
         stop_words=sorted(languages.stop_words(found[0])) if found else [],
-        words=[words[each] for each in kept.tolist()],
+        words=spellings[kept].tolist(),
         term_of_word=term_of_word[kept],
         terms=[terms[each] for each in order.tolist()],
         frequencies=frequencies[order],
@@ -164,11 +164,13 @@ class _Spelled(NamedTuple):
 def _spell(texts: Shards[Packed], listed: bool) -> _Spelled:
     """Tokenise the shards, and number their forms and words in common."""
     tokens, local_forms = texts.advance(tokenise_lists if listed else tokenise_prose)
-    forms, numbers = numbered(list(chain.from_iterable(local_forms)))
-    renumberings = np.split(numbers.astype(np.uint32), np.cumsum([len(each) for each in local_forms])[:-1])
+    forms, numbers = numbered(np.concatenate(local_forms))
+    renumberings = np.split(
+        numbers.astype(np.uint32), np.cumsum([np.count_nonzero(each == ord("\n")) for each in local_forms])[:-1]
+    )
     tokens, compounds = tokens.advance(_renumbered, Shards.of(texts.runner, renumberings))
     lowered = forms if listed else ["" if form.isnumeric() else form for form in languages.folded(forms)]
-    words, word_of_form = numbered(lowered)
+    words, word_of_form = numbered(as_lines(lowered))
     is_compound = np.zeros(len(forms), bool)
     is_compound[np.concatenate(compounds)] = True
     return _Spelled(tokens, forms, word_of_form, words, is_compound)

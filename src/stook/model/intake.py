@@ -25,7 +25,7 @@ from stook.readers.context import Elsewhere
 
 _STRIDE = 1024  # documents between looks at the size of a batch
 _BATCH_ROWS = 1 << 16
-_BATCH_CHARACTERS = 1 << 24
+_BATCH_CHARACTERS = 1 << 23
 _MOST_BYTES_IN_MEMORY = 1 << 26
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from stook.algorithms import measures, symbolic
 from stook.algorithms.agglomerative import agglomerate
-from stook.algorithms.discriminant import discriminant
+from stook.algorithms.discriminant import settled_discriminant
 from stook.algorithms.global_kmeans import global_kmeans
 from stook.algorithms.graph import cluster_points
 from stook.algorithms.kmeans import kmeans
@@ -97,7 +97,7 @@ class Job:
 
 def fit(job: Job) -> Fit:
     if job.features.terms is None:
-        return Fit(discriminant(job.vectors.rows[job.free], job.graph_labels()))
+        return Fit(settled_discriminant(job.vectors.rows[job.free], job.graph_labels()))
     method = _symbolic if job.settings.has_sections else _IN_TERM_SPACE[job.settings.method]
     return method(job, job.collection(job.features.terms))
 

@@ -15,7 +15,7 @@ from stook.compute.kernel import kernel
 from stook.compute.packed import Packed, offsets_of
 from stook.compute.runner import Runner
 from stook.features.languages import folded
-from stook.features.lexicon import keys_of
+from stook.features.lexicon import as_words, keys_of
 from stook.features.tokens import PART, tokenise_prose
 from stook.progress import stage
 
@@ -35,7 +35,7 @@ class Shingles(NamedTuple):
     def of(texts: Packed) -> "Shingles":
         tokens, forms = tokenise_prose(texts)
         is_whole = tokens.links != PART
-        words = keys_of(folded(forms))[tokens.forms[is_whole]]
+        words = keys_of(folded(as_words(forms)))[tokens.forms[is_whole]]
         owners = np.arange(len(texts), dtype=np.uint64).repeat(np.diff(tokens.offsets))[is_whole] << np.uint64(32)
         pairs = words[:-1] * np.uint64(0x9E3779B97F4A7C15) + words[1:]
         entries = [owners | words >> np.uint64(32), (owners[1:] | pairs >> np.uint64(32))[owners[1:] == owners[:-1]]]
