@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when it runs, and holds no logic of its own."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -9,6 +10,7 @@ from cyclopts import App, Parameter
 import stook
 from stook.errors import StookError
 
+_M_ARENA_MAX = -8
 _COMMANDS = {
     "cluster": "Find named clusters in tables, folders, crawls or service descriptions.",
     "show": "Show the tree of clusters, one cluster, or why a document is where it is.",
@@ -52,6 +54,8 @@ def main() -> None:
     # Imports and readers make millions of objects that live on. Looking through them for cycles gains nothing.
     gc.set_threshold(500_000)
     sys.setswitchinterval(2e-4)  # A thread between two kernels should not wait long for the interpreter.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)  # With one heap, each thread can reuse the memory that another has freed.
     try:
         try:
             app(sys.argv[1:])
