@@ -23,7 +23,7 @@ from stook.model.settings import View
 
 # What each view counts for in the latent space.
 _VIEW_WEIGHTS: dict[View, dict[str, float]] = {
-    "all": {TEXT: 1.0, FUNCTIONAL: 0.6, TYPE_NAMES: 0.5},
+    "all": {TEXT: 1.0, FUNCTIONAL: 0.3, TYPE_NAMES: 0.5},
     "text": {TEXT: 1.0},
     "functional": {FUNCTIONAL: 1.0, TYPE_NAMES: 1.0},
 }
