@@ -1,11 +1,13 @@
 import gzip
+import json
 import os
 import subprocess
 import sys
 
 import pytest
-from file_samples import outline, read_all, write
+from file_samples import outline, read_all, write, zipped
 
+from stook.document import Document, Operation
 from stook.errors import StookError
 from stook.readers import source
 from stook.readers.folders import distinct_inputs, walk
@@ -54,6 +56,56 @@ def test_what_is_not_a_document_is_counted(tmp_path):
         "link that leads outside the input": 1,
         "special file": 1,
     }
+
+
+def test_an_input_that_holds_stooks_output_keeps_its_own_files(tmp_path):
+    output = {"model/model.json": "{}", "assignments.csv": TABLE, "clusters.csv": TABLE, "report.html": "<p>x"}
+    files = {"clusters.txt": "mine", "more/report.html": "<p>also mine", **output}
+    write(tmp_path, {"x.zip": zipped(files)})
+    for path in (write(tmp_path / "in", files), tmp_path / "x.zip"):
+        documents, findings = read_all(path)
+        assert outline(documents) == [("clusters.txt", "mine"), ("more/report.html", "also mine")]
+        assert findings.skipped == {"file of Stook's output": 4}
+
+
+def test_json_that_a_service_refers_to_is_not_a_table(tmp_path):
+    responses = {"200": {"$ref": "a/ok.json"}, "404": {"$ref": "z/missing.json#/reply"}}
+    files = {
+        "a/error.json": json.dumps({"description": "what went wrong", "type": "string"}),
+        "a/ok.json": json.dumps({"description": "all is well"}),
+        "b.json": json.dumps([{"id": id, "text": text} for id, text in ROWS]),
+        "openapi.json": json.dumps({"openapi": "3.0.0", "paths": {"/pets": {"get": {"responses": responses}}}}),
+        "z/missing.json": json.dumps({"reply": {"description": "no such pet", "schema": {"$ref": "../a/error.json"}}}),
+    }
+    write(tmp_path, {"x.zip": zipped(files)})
+    for path in (write(tmp_path / "in", files), tmp_path / "x.zip"):
+        documents, findings = read_all(path)
+        assert [document.id for document in documents] == ["7", "8", "openapi.json"]
+        assert findings.skipped == {"part of a service": 3}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '{"components": {"x": "LONG"}, "openapi": "3.0.0", "paths": {}}'),
+        ("a.json", '{"tags": [{"description": "LONG"}], "swagger": "2.0", "paths": {}}'),
+        ("a.json", '[{"description": "LONG", "inputSchema": {}, "name": "find"}]'),
+        ("a.yaml", "components:\n  x: LONG\nopenapi: 3.0.0\npaths: {}"),
+        ("api-docs", "components:\n  x: LONG\nopenapi: 3.0.0\npaths: {}"),
+    ],
+)
+def test_a_service_is_recognised_however_late_its_telling_key(tmp_path, name, content):
+    (document,), _ = read_all(write(tmp_path, {name: content.replace("LONG", "word " * 1000)}))
+    assert document.kind == "service"
+
+
+def test_lone_surrogates_are_replaced(tmp_path):
+    def document(odd):
+        return Document(odd, {odd: odd}, {odd: odd}, operations=(Operation(odd, inputs=(odd,)),), vector=b"1")
+
+    assert read_all([document("a\ud83d")])[0] == [document("a\ufffd")]
+    write(tmp_path, {"a.json": json.dumps({"openapi": "3.0.0", "info": {"title": "Pets \ud83d"}})})
+    assert read_all(tmp_path)[0][0].fields["name"] == "Pets \ufffd"
 
 
 def test_a_link_to_a_hidden_file_in_the_input_is_followed(tmp_path):
@@ -107,6 +159,7 @@ def test_an_input_that_is_none_is_an_error(inputs):
         ("a.pdf", "words", "damaged, or not a PDF"),
         ("a.zip", "words", "not a whole zip archive"),
         ("a.csv.gz", gzip.compress(TABLE.encode())[:12], "the file is cut short"),
+        ("a.xsd", "<html><body>404<br></body></html>", "an HTML page, not a service description"),
         ("a.wsdl", "<!DOCTYPE html><title>404</title>", "an HTML page, not a service description"),
     ],
 )

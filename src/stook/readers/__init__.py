@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, cast
 
 from stook.document import Document
 from stook.errors import StookError
 from stook.readers.context import Findings, ReadOptions
+from stook.readers.text import encodable
 
 __all__ = ["Findings", "ReadOptions", "read"]
 
@@ -46,7 +47,7 @@ def read(inputs: object, options: ReadOptions, findings: Findings) -> Iterator[D
 def _checked(item: object) -> Document:
     if not isinstance(item, Document):
         raise StookError(f"Documents cannot be mixed with other things, such as this {type(item).__name__}.")
-    return item
+    return cast(Document, encodable(item))
 
 
 def _are_paths(items: Sequence[Any]) -> bool:

@@ -14,7 +14,7 @@ from uuid import UUID, uuid4
 
 from stook.document import Document
 from stook.errors import UnreadableError
-from stook.readers.folders import OUTPUT_MARK, clutter
+from stook.readers.folders import OUTPUT_FILE, OUTPUT_MARK, clutter, is_output_name
 from stook.readers.formats import Format, may_be_referenced
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.source import File, Source, beside, local_path, printable
@@ -159,10 +159,13 @@ def _entries(archive: Archive) -> Iterator[_Entry]:
 def _zip_entries(stream: BinaryIO) -> Iterator[_Entry]:
     with zipfile.ZipFile(stream) as zipped:
         files = [(_tidy(info.filename), info) for info in zipped.infolist() if not info.is_dir()]
-        outputs = tuple(path.removesuffix(OUTPUT_MARK) for path, _ in files if f"/{path}".endswith(f"/{OUTPUT_MARK}"))
+        outputs = tuple(
+            path.removesuffix(f"/{OUTPUT_MARK}") + "/" for path, _ in files if path.endswith(f"/{OUTPUT_MARK}")
+        )
+        holds_output = any(path == OUTPUT_MARK for path, _ in files)
         for path, info in sorted(files, key=lambda file: file[0].split("/")):
-            if path.startswith(outputs):
-                skipped: Skipped | None = Skipped("file of Stook's output")
+            if path.startswith(outputs) or (holds_output and is_output_name(path.partition("/")[0])):
+                skipped: Skipped | None = OUTPUT_FILE
             else:
                 skipped = _passed_over(path, is_regular=not stat.S_ISLNK(info.external_attr >> 16))
             yield _Entry(path, info.file_size, partial(_open_zipped, zipped, info), skipped)

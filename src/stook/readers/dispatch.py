@@ -19,8 +19,9 @@ from stook.readers.source import DiskFile
 from stook.readers.tables import read_table
 from stook.readers.text import read_lines
 
-# How many documents may wait for the services that came before them. Past this, services go last.
+# How much may wait until all services are known. Past this, it is let through and the services go last.
 _MAX_WAITING = 10_000
+_MAX_WAITING_BYTES = 256 << 20
 
 
 def read_paths(paths: Sequence[str | os.PathLike[str]], options: ReadOptions, findings: Findings) -> Iterator[Document]:
@@ -74,28 +75,42 @@ def _parsed(steps: Iterable[Step], options: ReadOptions) -> Iterator[Parsed]:
 
 
 def _documents(results: Iterable[Parsed], options: ReadOptions, findings: Findings) -> Iterator[Document]:
-    """Services are known only once every file is, so what follows one waits for it in order to keep its place."""
+    """Services are known only once every file is, so what follows one waits for it in order to keep its place.
+
+    A JSON file waits too, unread, because a service that is still to come may claim it as one of its parts.
+    """
     services: list[Service] = []
     places: dict[str, int] = {}
-    waiting: list[tuple[int, Document]] = []
+    parts: set[str] = set()
+    waiting: list[tuple[int, Document | Rows]] = []
+    waiting_bytes = 0
+
+    def released(queue: Iterable[tuple[int, Document | Rows]]) -> Iterator[Document]:
+        for _, item in queue:
+            if isinstance(item, Document):
+                yield item
+            elif item.file.suffix == ".json" and item.file.name in parts:
+                findings.skipped["part of a service"] += 1
+            else:
+                yield from _rows_or_problem(item, options, findings)
+
     for place, result in enumerate(results):
         if isinstance(result, Skipped):
             findings.skipped[result.sort] += 1
         elif isinstance(result, Service):
             services.append(result)
             places[result.name] = place
+            parts.update(result.parsed.parts)
         else:
-            for document in _rows_or_problem(result, options, findings) if isinstance(result, Rows) else [result]:
-                if not services:
-                    yield document
-                    continue
-                waiting.append((place, document))
-                if len(waiting) == _MAX_WAITING:
-                    yield from (document for _, document in waiting)
-                    waiting.clear()
-    if services:
-        placed = _place(_assemble(services, options, findings), places)
-        yield from (document for _, document in heapq.merge(waiting, placed, key=lambda pair: pair[0]))
+            must_wait = services or waiting or (isinstance(result, Rows) and result.file.suffix == ".json")
+            waiting.append((place, result))
+            if isinstance(result, Rows) and not isinstance(result.file, DiskFile):
+                waiting_bytes += result.file.size
+            if not must_wait or len(waiting) == _MAX_WAITING or waiting_bytes > _MAX_WAITING_BYTES:
+                yield from released(waiting)
+                waiting, waiting_bytes = [], 0
+    placed = _place(_assemble(services, options, findings), places) if services else ()
+    yield from released(heapq.merge(waiting, placed, key=lambda pair: pair[0]))
 
 
 def _place(services: Iterable[Document], places: dict[str, int]) -> Iterator[tuple[int, Document]]:

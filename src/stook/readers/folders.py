@@ -1,6 +1,7 @@
 """The files under the paths that the user gave, each once and in a fixed order."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,6 +14,9 @@ from stook.readers.source import DiskFile, printable
 _SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "__pycache__"})
 _LOCK_FILE = Skipped("Office lock file")
 OUTPUT_MARK = "model/model.json"
+OUTPUT_FILE = Skipped("file of Stook's output")
+_OUTPUT_FOLDER = Skipped("Stook output folder")
+_OUTPUT_NAME = re.compile(r"model|report\.html|(?:assignments|clusters)\.(?:csv|xlsx|jsonl|parquet)")
 
 Found = DiskFile | Skipped | Document
 
@@ -41,6 +45,11 @@ def clutter(name: str) -> Skipped | None:
     if name.startswith("~$"):
         return _LOCK_FILE
     return None
+
+
+def is_output_name(name: str) -> bool:
+    """Whether Stook writes a file or folder of this name in an output folder."""
+    return _OUTPUT_NAME.fullmatch(name) is not None
 
 
 def walk(inputs: Sequence[Path]) -> Iterator[Found]:
@@ -79,13 +88,21 @@ class _Walker:
                 yield DiskFile(name, path.stat().st_size, path, self._roots)
             elif not path.is_dir():
                 yield Skipped("special file")
-            elif (path / OUTPUT_MARK).is_file():
-                yield Skipped("Stook output folder")
             else:
-                for child in sorted(entry.name for entry in path.iterdir()):
-                    yield from self._visit_child(path / child, f"{name}/{printable(child)}".lstrip("/"))
+                yield from self._visit_folder(path, name)
         except OSError as error:
             yield unreadable(name or printable(path.name), error)
+
+    def _visit_folder(self, folder: Path, name: str) -> Iterator[Found]:
+        holds_output = (folder / OUTPUT_MARK).is_file()
+        if holds_output and folder not in self._folders:  # One that was named as an input holds documents too.
+            yield _OUTPUT_FOLDER
+            return
+        for child in sorted(entry.name for entry in folder.iterdir()):
+            if holds_output and is_output_name(child):
+                yield OUTPUT_FILE
+            else:
+                yield from self._visit_child(folder / child, f"{name}/{printable(child)}".lstrip("/"))
 
     def _visit_child(self, path: Path, name: str) -> Iterator[Found]:
         if skipped := clutter(path.name):

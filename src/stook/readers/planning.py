@@ -8,14 +8,12 @@ from stook.errors import UnreadableError
 from stook.readers.formats import ROW_FORMATS, Format, recognise
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Rows, Step
-from stook.readers.services import may_be_service
+from stook.readers.services import SERVICE_SUFFIXES, may_be_service
 from stook.readers.source import MAX_DOCUMENT_BYTES, File
 from stook.readers.text import MARKDOWN_SUFFIXES
 
 if TYPE_CHECKING:
     from stook.readers.archives import Allowance
-
-_SERVICE_SUFFIXES = frozenset({".wsdl", ".owls", ".owl", ".wsml"})
 
 
 def plan(found: Iterable[File | Skipped | Document], *, alone: bool = False) -> Iterator[Step]:
@@ -39,9 +37,9 @@ def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, al
             from stook.readers.warc import captures
 
             yield from captures(item)
-        elif item.suffix in _SERVICE_SUFFIXES and format is Format.HTML:
+        elif item.suffix in SERVICE_SUFFIXES and format is Format.HTML:
             raise UnreadableError("an HTML page, not a service description; its download may have failed")
-        elif item.size <= MAX_DOCUMENT_BYTES and may_be_service(item.suffix, head):
+        elif item.size <= MAX_DOCUMENT_BYTES and may_be_service(item, head):
             yield Job(item, format, may_be_service=True)
         elif format in ROW_FORMATS:
             yield Rows(item, format)

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from typing import TextIO
+from typing import Any, TextIO
+
+from msgspec import Struct, structs
 
 from stook.document import Document
 from stook.errors import UnreadableError
@@ -18,6 +20,8 @@ _BLOCK_BYTES = 4096
 _EVIDENCE_BLOCKS = 64
 # The detector takes more than 1% of control characters for binary data, which a log in colour soon has.
 _TERMINAL_ESCAPE = re.compile(rb"\x1b(?=[\[\]\\])|\x07")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w#-]+ *[:=]|#)(.*?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _TITLE_KEY = re.compile(r"""^title *[:=] *(["']?)(?![>|])(.+?)\1 *$""", re.M | re.I)
@@ -45,6 +49,19 @@ _BLOCK_MARKUP = re.compile(
 def decode(data: bytes) -> str:
     """The text in some bytes of unknown encoding."""
     return data.decode(_encoding(data), errors="replace")
+
+
+def encodable(value: Any) -> Any:
+    """A value with U+FFFD for each lone surrogate in its strings. Python and JSON allow those, and UTF-8 does not."""
+    if isinstance(value, str):
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {encodable(key): encodable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(encodable, value))
+    if isinstance(value, Struct):
+        return type(value)(*map(encodable, structs.astuple(value)))
+    return value
 
 
 def open_text(source: Source, newline: str | None = None) -> TextIO:

@@ -45,7 +45,7 @@ class Reading:
         files = []
         for source in (FileInFolder(folder, name) for name in names):
             try:
-                file = parse_service_file(source) if may_be_service(source.suffix, source.read()[:4096]) else None
+                file = parse_service_file(source) if may_be_service(source, source.read()[:4096]) else None
             except UnreadableError as error:
                 self.problems[source.name] = str(error)
             else:

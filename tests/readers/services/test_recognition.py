@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from stook.readers.services import may_be_service
+from stook.readers.source import MemoryFile
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ from stook.readers.services import may_be_service
     ],
 )
 def test_ordinary_files_are_passed_over_at_a_glance(suffix, head):
-    assert not may_be_service(suffix, head)
+    assert not may_be_service(MemoryFile(f"a{suffix}", len(head), head), head)
 
 
 def test_other_files_in_the_same_syntaxes_are_left_to_other_readers(read_services):
@@ -38,7 +39,6 @@ def test_other_files_in_the_same_syntaxes_are_left_to_other_readers(read_service
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("a.wsdl", "<!DOCTYPE html><html><body>404<br></body></html>", "an HTML page"),
         ("a.wsdl", "<definitions>\n<types></definitions>", "line 2"),
         ("a.wsdl", "<error/>", "root <error>"),
         ("a.wsdl", "Not found", "not well-formed XML"),

@@ -8,7 +8,7 @@ from stook.document import Operation
 from stook.readers.services.json_schema import Member, Schemas
 from stook.readers.services.parsed import Service, ServiceFile, distinct
 from stook.readers.services.prose import joined, plain_text
-from stook.readers.services.trees import File, Mapping, References, entries, mapping, sequence, text
+from stook.readers.services.trees import File, Mapping, References, entries, mapping, referenced_files, sequence, text
 from stook.readers.source import Source
 
 _METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
@@ -40,9 +40,8 @@ def read_openapi(source: Source, tree: Mapping) -> ServiceFile:
         messages=distinct(sorted(api.schemas.names)),
     )
     neighbours = api.references.neighbours
-    return ServiceFile(
-        source.name, services=(service,), abstract=not paths, parts=neighbours.names, missing=neighbours.missing
-    )
+    parts = distinct([*neighbours.names, *referenced_files(source)])
+    return ServiceFile(source.name, services=(service,), abstract=not paths, parts=parts, missing=neighbours.missing)
 
 
 class _Api:

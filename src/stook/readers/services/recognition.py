@@ -1,6 +1,7 @@
 """Tell by its content which format a file is in, and hand it to that format's reader."""
 
 import re
+from contextlib import suppress
 
 from stook.errors import UnreadableError
 from stook.readers.services.iris import RDF
@@ -8,9 +9,11 @@ from stook.readers.services.parsed import ServiceFile
 from stook.readers.source import Source
 
 HEAD_BYTES = 4096
+_BLOCK_BYTES = 1 << 20
 
 _XML_SUFFIXES = {".wsdl", ".sawsdl", ".owls", ".owl", ".rdf", ".rdfs", ".xsd"}
 _SYNTAX_OF_SUFFIX = {".ttl": "turtle", ".n3": "turtle", ".wsml": "wsml", ".yaml": "yaml", ".yml": "yaml"}
+SERVICE_SUFFIXES = frozenset({*_XML_SUFFIXES, ".wsml"})
 _TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson"}
 
 _XML_PROLOG = rb"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+"
@@ -27,20 +30,22 @@ _WSML = re.compile(
     rb'(?>\s+|//[^\r\n]*|/\*.*?\*/)*+(?:wsmlVariant|namespace\s*\{?|webService|ontology)\s*_"', re.DOTALL
 )
 _YAML = re.compile(rb"""^["']?(?:openapi|swagger)["']?: +["']?\d""", re.MULTILINE)
+_NOT_YAML = re.compile(rb"^(?![\s#%-]|\S+:|$)", re.MULTILINE)
+_YAML_KEY = re.compile(rb"^[A-Za-z-]+:\s", re.MULTILINE)
+_JSON_OBJECT = re.compile(rb"(?:\[\s*)?\{")
+_TELLING_KEYS = {"json": (b'"openapi"', b'"swagger"', b'"inputSchema"'), "yaml": (b"\nopenapi:", b"\nswagger:")}
 
 
-def may_be_service(suffix: str, head: bytes) -> bool:
-    """Whether a file that starts with these bytes is worth giving to `parse_service_file`."""
-    return _syntax(suffix, head) is not None
+def may_be_service(source: Source, head: bytes) -> bool:
+    """Whether a file, which starts with `head`, is worth giving to `parse_service_file`."""
+    return _syntax(source, head) is not None
 
 
 def parse_service_file(source: Source) -> ServiceFile | None:
     """Parse a service description, an ontology or a schema. Any other file gives None."""
     with source.open() as stream:
-        syntax = _syntax(source.suffix, stream.read(HEAD_BYTES))
-    match syntax:
-        case "html":
-            raise UnreadableError(f"it is an HTML page, perhaps an error page, saved as {source.suffix}")
+        head = stream.read(HEAD_BYTES)
+    match _syntax(source, head):
         case "xml":
             return _parse_xml(source)
         case "json" | "yaml":
@@ -65,10 +70,19 @@ def is_turtle(head: bytes) -> bool:
     return _TURTLE.match(significant(head)) is not None
 
 
-def _syntax(suffix: str, head: bytes) -> str | None:
-    if suffix in _TABLE_SUFFIXES:
+def _syntax(source: Source, head: bytes) -> str | None:
+    if source.suffix in _TABLE_SUFFIXES:
         return None
     start = significant(head)
+    syntax = _syntax_at_a_glance(source.suffix, start)
+    if syntax or len(head) < HEAD_BYTES:
+        return syntax
+    # Keys come in any order, so the telling one may be anywhere in the file.
+    syntax = _tree_syntax(start)
+    return syntax if syntax and _contains(source, _TELLING_KEYS[syntax]) else None
+
+
+def _syntax_at_a_glance(suffix: str, start: bytes) -> str | None:
     if start.startswith(b"<") and _SYNTAX_OF_SUFFIX.get(suffix) != "turtle":
         return _markup_syntax(suffix, start)
     if start.startswith(b"{") and suffix not in _SYNTAX_OF_SUFFIX:
@@ -80,18 +94,33 @@ def _syntax(suffix: str, head: bytes) -> str | None:
     if _WSML.match(start):
         return "wsml"
     # Prose may quote an OpenAPI document, so the version must come before any line that is not YAML.
-    if (version := _YAML.search(start)) and not re.search(rb"(?m)^(?![\s#%-]|\S+:|$)", start[: version.start()]):
+    if (version := _YAML.search(start)) and not _NOT_YAML.search(start, 0, version.start()):
         return "yaml"
     return "xml" if suffix in _XML_SUFFIXES else _SYNTAX_OF_SUFFIX.get(suffix)
 
 
+def _tree_syntax(start: bytes) -> str | None:
+    if _JSON_OBJECT.match(start):
+        return None if _JSON_LINES.match(start) else "json"
+    whole_lines = start.rpartition(b"\n")[0]
+    return "yaml" if not _NOT_YAML.search(whole_lines) and _YAML_KEY.search(start) else None
+
+
+def _contains(source: Source, keys: tuple[bytes, ...]) -> bool:
+    window, overlap = b"", max(map(len, keys))
+    with source.open() as stream, suppress(EOFError):  # A file that is cut short is for its reader to report.
+        while block := stream.read(_BLOCK_BYTES):
+            window = window[-overlap:] + block.replace(b"\0", b"")
+            if any(key in window for key in keys):
+                return True
+    return False
+
+
 def _markup_syntax(suffix: str, start: bytes) -> str | None:
-    claimed = suffix in _XML_SUFFIXES or suffix == ".wsml"
+    claimed = suffix in SERVICE_SUFFIXES
     root = _XML_ROOT.match(start)
     if root is None:  # a licence or a list of entities can fill the whole head
         return "xml" if claimed or suffix == ".xml" or b"<!ENTITY" in start else None
-    if root[1].lower() in (b"html", b"head", b"body"):
-        return "html" if claimed else None
     return "xml" if claimed or root[1] in _SERVICE_ROOTS else None
 
 

@@ -1,18 +1,23 @@
 """JSON and YAML documents as one kind of tree, and the `$ref`s between their nodes."""
 
 import json
+import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from stook.errors import UnreadableError
 from stook.readers.services.neighbours import Neighbours
 from stook.readers.source import Source
+from stook.readers.text import encodable
 
 Mapping = dict[Any, Any]
 
 # A large API may use one anchor in each of many thousands of operations.
 MAX_ALIASED_NODES = 5_000_000
 _MAX_REF_CHAIN = 64
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_FILE_REFERENCE = re.compile(rb"""\$ref["']?\s*:\s*+["']?+([^#"'\r\n,{}]+)""")
 
 
 def parse_tree(source: Source) -> Any:
@@ -25,10 +30,24 @@ def parse_tree(source: Source) -> Any:
         ) from error
     if source.suffix not in (".yaml", ".yml") and content.lstrip().startswith(("{", "[")):
         try:
-            return json.loads(content, strict=False)
+            tree = json.loads(content, strict=False)
+            return encodable(tree) if _ESCAPED_SURROGATE.search(content) else tree
         except (ValueError, RecursionError) as error:
             raise UnreadableError(f"it is not valid JSON: {error}") from error
     return _parse_yaml(content)
+
+
+def referenced_files(origin: Source) -> list[str]:
+    """The names of all the files that `$ref`s lead to, even from errors and examples, which are never parsed."""
+    sources, names = [origin], {origin.name}
+    for source in sources:
+        with suppress(UnreadableError, OSError, EOFError):
+            for reference in dict.fromkeys(_FILE_REFERENCE.findall(source.read())):
+                found = source.neighbour(reference.decode(errors="replace").strip())
+                if found and found.name not in names:
+                    names.add(found.name)
+                    sources.append(found)
+    return [source.name for source in sources[1:]]
 
 
 def _parse_yaml(content: str) -> Any:

@@ -2,9 +2,10 @@
 
 import datetime
 import json
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+
+from stook.readers.text import encodable
 
 
 class BrokenRow(NamedTuple):
@@ -16,13 +17,11 @@ Row = dict[str, str]
 MISSING = frozenset({"", "nan", "NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "None", "\\N"})
 """How spreadsheets, databases, R and pandas write a cell that has no value."""
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
 
 def cell_text(value: Any) -> str:
     """A value as a person would have typed it, and safe to encode as UTF-8."""
     if isinstance(value, str):
-        return str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        return str(value if value.isascii() else encodable(value))
     if type(value) is int:
         return str(value)
     # pandas' own missing values are known by name, so that it need not be imported.
