@@ -92,6 +92,44 @@ def test_addresses_and_signatures_stay_out():
     assert not any("acme" in keyword for keyword in first.keywords)
 
 
+def test_a_particle_stays_with_its_word():
+    texts = about("auto top up") + about("top up")[:2]
+    assert labels(texts, about("top up limit") * 2, about("garden hose"))[0] == "Auto top up"
+
+
+def test_a_label_keeps_the_negation_that_its_texts_use():
+    texts = [
+        *(f"My {thing} isn't working" for thing in ("card", "new card", "old card")),
+        *(f"The card is not working {when}" for when in ("now", "again", "here")),
+        *(f"{ask} my card working?" for ask in ("Why isn't", "How do I get", "When is")),
+    ]
+    assert labels(texts, about("card fee"))[0] == "Card not working"
+
+
+@pytest.mark.parametrize("subject", ["green t shirt", "cotton T-shirt", "AT&T router"])
+def test_a_letter_t_is_no_negation(subject):
+    label = labels(about(subject), about("garden hose"))[0]
+    assert "'" not in label
+    assert subject.split()[-1].removeprefix("T-") in label.casefold()
+
+
+def test_a_senders_name_stays_out_of_the_label():
+    letters = [f"{text}\nGordon Banks gb@example.com {text.split()[0].lower()}" for text in about("exchange rate")]
+    [first, _] = described(letters, about("garden hose"))
+    assert first.label == "Exchange rate"
+
+
+def test_a_phrase_says_no_word_twice():
+    [first, _] = described(about("player details by player"), about("garden hose"))
+    assert all(each.casefold().count("player") < 2 for each in (first.label, *first.keywords))
+
+
+def test_a_group_takes_one_part_from_each_member():
+    hockey = about("hockey") + about("goalie")[:4]
+    *_, group = labels(hockey, about("baseball"), about("garden hose"), inner=[[0, 1]])
+    assert set(group.casefold().split(" & ")) == {"hockey", "baseball"}
+
+
 def test_a_group_is_named_for_all_its_members():
     *_, group = labels(about("hockey"), about("baseball"), about("garden hose"), inner=[[0, 1]])
     assert set(group.casefold().split(" & ")) == {"hockey", "baseball"}

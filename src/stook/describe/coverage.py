@@ -88,7 +88,8 @@ class Coverage:
             left[texts[latest]] *= 1 - used[latest]
             if not usage.is_one_cluster:  # One phrase is enough for each member of a group.
                 shares = np.bincount(self._clusters[texts[latest]], (used * self._shares[texts])[latest], clusters)
-                left *= (1 - shares / _SPEAKS_FOR_A_CLUSTER).clip(min=0.01)[self._clusters]
+                enough = min(_SPEAKS_FOR_A_CLUSTER, shares[self._clusters[usage.text_weights > 0]].max())
+                left *= (1 - shares / enough).clip(min=0.001)[self._clusters]
             news = np.bincount(owners, used * left[texts]) / reach
             gains = scores * np.sqrt(np.maximum(news, reach * usage.is_one_cluster))
             needed = least * scores[first] * np.clip((1 - left.sum()) / _WELL_COVERED, 0.5, 1)

@@ -13,6 +13,9 @@ _TOKENS_IN_ALL = 240_000
 _TOKENS_A_CLUSTER = (3_000, 40_000)
 _SHORTEST_OPENING = 120  # tokens
 _TEXTS_A_CLUSTER = 250
+_LONG_TEXT = 60  # tokens. In a shorter one, a line that recurs may be all that it says.
+_FREE_REPEATS = 2
+_HALLMARK = 0.6  # A line that this share of a cluster repeats is what its texts have in common.
 _TYPICAL_SHARE = 0.8  # A narrower core would name a broad cluster after its densest story.
 
 
@@ -51,9 +54,11 @@ def excerpt(indexed: Indexed, clusters: np.ndarray, typicality: np.ndarray, coun
 
     by_shard = np.split(wanted, np.cumsum([len(each) for each in lengths_by_shard])[:-1])
     parts = indexed.tokens.collect(_openings, Shards.of(indexed.tokens.runner, by_shard))
-    forms, links, weights = (np.concatenate(each) for each in zip(*parts, strict=True))
+    forms, links, weights, keys = (np.concatenate(each) for each in zip(*parts, strict=True))
     read = np.flatnonzero(wanted)
     texts = np.repeat(np.arange(len(read)), wanted[read])
+    if not indexed.vocabulary.listed:
+        weights = weights * _freshness(keys, links, texts, clusters[read])
     return Excerpt(forms.astype(np.intp), links, weights, texts, clusters[read], sizes)
 
 
@@ -64,14 +69,29 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return positions
 
 
+def _freshness(keys: np.ndarray, links: np.ndarray, texts: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """For each token, below 1 if long texts of its cluster repeat its line: a signature, or a thread's subject."""
+    opens = links == NEW_PASSAGE
+    texts_of_lines = texts[opens]
+    homes = clusters[texts_of_lines]
+    _, lines, counts = np.unique(keys + homes.astype(np.uint64), return_inverse=True, return_counts=True)
+    repeats = counts[lines]
+    is_hallmark = repeats >= _HALLMARK * np.bincount(clusters)[homes]
+    is_aside = (np.bincount(texts)[texts_of_lines] >= _LONG_TEXT) & ~is_hallmark
+    by_line = np.where(is_aside, (_FREE_REPEATS / repeats).clip(max=1), 1).astype(np.float32)
+    freshness: np.ndarray = by_line[np.cumsum(opens) - 1]
+    return freshness
+
+
 def _lengths(tokens: Tokens) -> np.ndarray:
     return np.diff(tokens.offsets)
 
 
-def _openings(tokens: Tokens, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _openings(tokens: Tokens, lengths: np.ndarray) -> tuple[np.ndarray, ...]:
     starts = tokens.offsets[:-1]
     positions = spans(starts, lengths)
     links = tokens.links[positions]
     passage_starts = np.flatnonzero(tokens.links == NEW_PASSAGE)
     passages = passage_starts.searchsorted(positions[links == NEW_PASSAGE])
-    return tokens.forms[positions], links, tokens.passage_weights[passages][np.cumsum(links == NEW_PASSAGE) - 1]
+    weights = tokens.passage_weights[passages][np.cumsum(links == NEW_PASSAGE) - 1]
+    return tokens.forms[positions], links, weights, tokens.passage_keys[passages]

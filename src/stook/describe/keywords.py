@@ -10,9 +10,10 @@ import numpy as np
 from stook.describe.coverage import Coverage, Usage, highest
 from stook.describe.excerpts import Excerpt, spans
 from stook.describe.meaning import aptness
+from stook.describe.negation import denial
 from stook.describe.phrases import phrases_of
 from stook.describe.spelling import commonest_forms, is_sayable, joined, roots, spelled
-from stook.describe.wording import CONTENT, wording_of
+from stook.describe.wording import AUXILIARY, CONTENT, NEGATION, wording_of
 from stook.features.vocabulary import Indexed
 from stook.features.word_vectors import WordVectors
 
@@ -31,12 +32,16 @@ _ATTESTATION = 0.4  # A phrase that is a tenth of a word's uses keeps 0.1 ** 0.4
 _KEYWORD_ATTESTATION = 0.75
 _COST_OF_A_WORD = 0.9
 _TOGETHERNESS_BONUS = 2.5
-_IDLE_WORD = 0.015  # of a phrase's merit
+_IDLE_WORD, _IDLE_VERB = 0.015, 0.1  # of a phrase's merit
+_COST_OF_A_POOR_VERB = 0.4  # one that stands alone, or adds little: "Delete", "return vaccine status"
+_FLUENT_ENOUGH = 0.3  # An addition is optional, so it is held to a higher standard: no "order a new".
+_MEMBERS_NAME_BONUS = 1.5  # A group is easier to read in the words of its members' labels.
 
 
 class _Shortlist(NamedTuple):
     phrases: np.ndarray
     as_label: np.ndarray
+    as_addition: np.ndarray  # as a label's second or third part
     as_keyword: np.ndarray
     exclusivity: np.ndarray
 
@@ -51,6 +56,8 @@ class Prose:
         words = np.flatnonzero(is_word & coverage.is_notable())
         forms = commonest_forms(wording, phrases.of_word)[words]
         apt, self._is_field = aptness(coverage, words, forms, indexed, vectors)
+        self._heads: dict[int, np.ndarray] = {}
+        self._root_uses = np.sqrt(coverage.by_cluster.data)
         self._apt_uses = coverage.by_cluster.data * apt
 
     def suggest(self, group: Sequence[int]) -> tuple[Iterator[str], tuple[str, ...]]:
@@ -61,8 +68,10 @@ class Prose:
 
         @cache
         def spelling(place: int) -> str:
-            uses = phrases.uses(shortlist.phrases[place])
-            return spelled(wording, self._forms, uses[usage.text_weights[wording.texts[uses]] > 0], lengths[place])
+            return spelled(wording, self._forms, self._uses(shortlist.phrases[place], usage), lengths[place])
+
+        def as_part(place: int) -> str:
+            return self._with_denial(spelling(place), starts[place], lengths[place], usage)
 
         @cache
         def stems(place: int) -> frozenset[int]:
@@ -78,18 +87,36 @@ class Prose:
 
         def labels() -> Iterator[str]:
             for head in highest(shortlist.as_label, _SHORTLIST).tolist():
-                said = 0
+                said, scores = 0, shortlist.as_addition.copy()
+                scores[head] = max(scores[head], shortlist.as_label[head])
                 for gains in (self._least_gains(group, shortlist, head), [0.0], [0.0, 0.0]) if is_new(head, []) else ():
-                    parts, covered = self._coverage.cover(usage, *shortlist[:2], head, gains, fits)
+                    parts, covered = self._coverage.cover(usage, shortlist.phrases, scores, head, gains, fits)
                     if len(parts) > said:
                         said = len(parts)
-                        yield joined(list(map(spelling, parts)), len(group) > 3 and covered < _MOSTLY_COVERED)
+                        yield joined(list(map(as_part, parts)), len(group) > 3 and covered < _MOSTLY_COVERED)
 
         keywords: list[int] = []
         ranked = highest(shortlist.as_keyword, _SHORTLIST).tolist()
         for place in islice((place for place in ranked if is_new(place, keywords)), KEYWORDS):
             keywords.append(place)
         return labels(), tuple(map(spelling, keywords))
+
+    def _uses(self, phrase: int, usage: Usage) -> np.ndarray:
+        """Where the group's texts use a phrase."""
+        uses = self._phrases.uses(phrase)
+        inside: np.ndarray = uses[usage.text_weights[self._wording.texts[uses]] > 0]
+        return inside
+
+    def _with_denial(self, spelling: str, start: int, length: int, usage: Usage) -> str:
+        """A phrase with the negation that the group's texts put before its first or last word, if they do."""
+        words, kinds = spelling.split(" "), self._wording.kinds[start : start + length]
+        if len(words) != length or NEGATION in kinds or AUXILIARY in kinds:
+            return spelling
+        for end in sorted({0, length - 1}):
+            uses = self._uses(self._phrases.of_word[start + end], usage)
+            if kinds[end] == CONTENT and (denied := denial(self._wording, self._forms, uses)):
+                return " ".join([*words[:end], denied, *words[end + 1 :]])
+        return spelling
 
     def _least_gains(self, group: Sequence[int], shortlist: _Shortlist, head: int) -> list[float]:
         if self._phrases.unspaced[shortlist.phrases[head]] or len(group) > 1:
@@ -101,16 +128,33 @@ class Prose:
         phrases, items = self._phrases, usage.items
         apt = self._coverage.sum_over(group, self._apt_uses)[items] / usage.inside
         merit = usage.strength * apt
-        poise = np.maximum(phrases.fluency[items], self._is_field[items]) * np.sqrt(usage.exclusivity)
+        fluency = np.maximum(phrases.fluency[items], self._is_field[items])
+        poise = fluency * np.sqrt(usage.exclusivity)
         field_bonus = 1 + _FIELD_BONUS * apt**2 * self._is_field[items] * (1 - usage.inside / _NEEDS_NO_BONUS).clip(
             min=0
         )
         allowance = np.where(phrases.lengths[items] > 1, _LONG_PHRASE_ALLOWANCE, field_bonus)
-        best = highest(merit * poise * allowance, _SHORTLIST)
+        familiarity = np.ones(len(items))
+        if len(group) > 1:
+            familiarity[items.searchsorted(np.concatenate([self._head(each) for each in group]))] = _MEMBERS_NAME_BONUS
+        best = highest(merit * poise * allowance * familiarity, _SHORTLIST)
         as_label, as_keyword = np.where(phrases.unspaced[items[best]], merit[best], self._by_words(usage, merit, best))
-        as_label *= field_bonus[best]
+        as_label *= field_bonus[best] * poise[best]
         as_keyword *= ~phrases.unspaced[items[best]] | (phrases.lengths[items[best]] > 1)
-        return _Shortlist(items[best], as_label * poise[best], as_keyword * poise[best], usage.exclusivity[best])
+        as_addition = as_label * familiarity[best] * (fluency[best] / _FLUENT_ENOUGH).clip(max=1)
+        if len(group) > 1:  # The field that members share is a better start than one member's subject.
+            evenness = self._coverage.sum_over(group, self._root_uses)[items[best]] ** 2 / usage.inside[best]
+            as_label *= 1 + self._is_field[items[best]] * evenness**2
+        shortlist = _Shortlist(items[best], as_label, as_addition, as_keyword * poise[best], usage.exclusivity[best])
+        if len(group) == 1:
+            self._heads[group[0]] = shortlist.phrases[highest(shortlist.as_label, 1)]
+        return shortlist
+
+    def _head(self, cluster: int) -> np.ndarray:
+        """A cluster's best phrase, if it has any."""
+        if cluster not in self._heads:
+            self._shortlist([cluster], self._coverage.usage([cluster]))
+        return self._heads[cluster]
 
     def _by_words(self, usage: Usage, merit: np.ndarray, best: np.ndarray) -> np.ndarray:
         """Some phrases' merit as labels and as keywords: that of their words, as far as this is how those are used."""
@@ -129,6 +173,10 @@ class Prose:
         loosely = attested * np.sqrt((together / inside).clip(min=1))[owners]
         has_no_idle_word = summed(merits < _IDLE_WORD * summed(merits)[owners]) == 0
         bonus = 1 + _TOGETHERNESS_BONUS * together * (has_no_idle_word & (summed(np.ones(len(words))) > 1))
+        is_idle, is_alone = merits < _IDLE_VERB * summed(merits)[owners], lengths[owners] == 1
+        is_verb = phrases.is_verb[positions[is_content]]
+        bonus *= _COST_OF_A_POOR_VERB ** summed(is_verb & is_idle)
         as_label = summed(merits * loosely**_ATTESTATION) * _COST_OF_A_WORD ** (lengths - 1)
+        as_label *= _COST_OF_A_POOR_VERB ** summed(is_verb & is_alone)
         as_both: np.ndarray = np.array([as_label, summed(merits * attested**_KEYWORD_ATTESTATION)]) * bonus
         return as_both

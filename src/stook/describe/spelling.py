@@ -22,6 +22,14 @@ def spelled(wording: Wording, forms: Sequence[str], starts: np.ndarray, length: 
     """The commonest spelling among some uses of a phrase, favouring nouns: "politics" over "political"."""
     positions = starts[:: 1 + len(starts) // _USES_READ] + np.arange(length)[:, None]
     written = wording.forms[positions] if length > 1 else wording.lone_forms[wording.forms[positions]]
+    spelling = _commonest(wording, forms, positions, written)
+    if spelling.rpartition(" ")[2].istitle() and not spelling.istitle():  # A name keeps its capitals: "New York".
+        return _commonest(wording, forms, positions, wording.written[positions])
+    return spelling
+
+
+def _commonest(wording: Wording, forms: Sequence[str], positions: np.ndarray, written: np.ndarray) -> str:
+    length = len(positions)
     uses = zip(*written.tolist(), *wording.links[positions[1:]].tolist(), strict=True)
     votes: dict[tuple[int, ...], float] = {}
     for use, ending in zip(uses, wording.follows_noun[positions[-1] + 1].tolist(), strict=True):

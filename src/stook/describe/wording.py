@@ -9,7 +9,7 @@ from stook.features.tokens import ADJACENT, NEW_PASSAGE, PAIR, PART, PAUSE, SPAC
 from stook.features.vocabulary import STOP, Indexed
 
 # What a word is. Those from ARTICLE on are stop words.
-CONTENT, NUMBER, ARTICLE, PREPOSITION, SUBJECT, AUXILIARY, GRAMMAR = range(7)
+CONTENT, NUMBER, ARTICLE, PREPOSITION, SUBJECT, AUXILIARY, NEGATION, PARTICLE, GRAMMAR = range(9)
 
 # Enough grammar to tell nouns from verbs. In other languages a phrase is judged by where it ends.
 _CUES = {
@@ -18,15 +18,18 @@ _CUES = {
     PREPOSITION: "of in on for with about from at by into im vom zum zur von mit für bei du de del au avec pour "
     "con para di della da em van voor 的 在 和 与 の に は を が と で も へ や",
     SUBJECT: "i you he she we they it me that there to ich er wir zu je nous ne se",
-    AUXILIARY: "can cannot could will would should must may t am is are was were be been being has have had do does "
+    AUXILIARY: "can could will would should must may am is are was were be been being has have had do does "
     "did ist sind hat haben wird wurde werden est sont 了 是 し す さ た て だ",
+    NEGATION: "not never t cannot cant dont doesnt didnt wont isnt hasnt havent",
+    PARTICLE: "up down out off away",
 }
 # By kind, how much a word suggests that a noun phrase comes next, and that one came last.
-_BEFORE_NOUN = np.array([0.35, 0.5, 1, 1, 0, 0, 0.4])
-_AFTER_NOUN = np.array([0.15, 0.4, 0, 0.9, 0.3, 1, 0.7])
+_BEFORE_NOUN = np.array([0.35, 0.5, 1, 1, 0, 0, 0.1, 0.4, 0.4])
+_AFTER_NOUN = np.array([0.15, 0.4, 0, 0.9, 0.3, 1, 1, 0.7, 0.7])
 _KIND_OF_WORD = {word: kind for kind, words in _CUES.items() for word in words.split()}
 _UNDERSCORE, _SLASH, _AT, _DOT = b"_/@."
 _CAPITALS_IN_A_HEADLINE = 4  # for each word without one
+_WEIGHT_OF_A_SENDER = 0.1  # A capital beside a mail address is most likely a name.
 _VOTE_OF_STYLE = 0.05  # on how a word is written, against 1 for a use in lower case
 _VOTE_OF_CAPITAL = 2.0  # People drop capitals more often than they add them.
 
@@ -34,8 +37,10 @@ _VOTE_OF_CAPITAL = 2.0  # People drop capitals more often than they add them.
 class Wording(NamedTuple):
     """Arrays with an entry for each word, and a last one that only ends the final passage."""
 
-    forms: np.ndarray
+    forms: np.ndarray  # in their usual case
+    written: np.ndarray  # the forms as they stand
     links: np.ndarray
+    continues: np.ndarray  # whether a phrase may run on to this word from the one before
     weights: np.ndarray
     texts: np.ndarray
     stems: np.ndarray  # equal for the inflections of a word
@@ -44,12 +49,6 @@ class Wording(NamedTuple):
     starts_noun: np.ndarray  # how likely a noun phrase is to start here, going by what comes before
     follows_noun: np.ndarray  # how likely one is to have just ended
     lone_forms: np.ndarray  # by form, not by position: its usual case outside longer names
-
-    @property
-    def continues(self) -> np.ndarray:
-        """Whether a phrase may run on to each word from the one before."""
-        continues: np.ndarray = self.links > PAUSE
-        return continues
 
     def content_stems(self, start: int, length: int) -> frozenset[int]:
         """The stems of a phrase's words, leaving out stop words and single characters."""
@@ -77,12 +76,17 @@ def wording_of(excerpt: Excerpt, indexed: Indexed) -> Wording:
     term_count = len(indexed.vocabulary.terms)
     without_term = term_count + np.where(words >= 0, words, len(indexed.words) + np.arange(len(words)))
     stems = np.where(terms >= 0, terms, without_term)
-    usual, lone_forms = _in_usual_case(forms, links, kinds[forms] == CONTENT, weights, indexed)
-    columns = usual, links, weights, excerpt.texts[kept], stems[forms], kinds[forms], is_unspaced[forms]
-    forms, links, weights, texts, stems, kinds, unspaced = (np.pad(column, (0, 1)) for column in columns)
-    starts_noun = np.where(links > PAUSE, _BEFORE_NOUN[np.roll(kinds, 1)], 0.7)
-    follows_noun = np.where(links > PAUSE, _AFTER_NOUN[kinds], 1)
-    return Wording(forms, links, weights, texts, stems, kinds, unspaced, starts_noun, follows_noun, lone_forms)
+    has_capital = _has_capital(forms, indexed)
+    weights[has_capital[forms] & _beside_mail_address(links)] *= _WEIGHT_OF_A_SENDER
+    usual, lone_forms = _in_usual_case(forms, links, kinds[forms] == CONTENT, has_capital, weights, indexed)
+    columns = usual, forms, links, weights, excerpt.texts[kept], stems[forms], kinds[forms], is_unspaced[forms]
+    usual, forms, links, weights, texts, stems, kinds, unspaced = (np.pad(column, (0, 1)) for column in columns)
+    continues = links > PAUSE
+    starts_noun = np.where(continues, _BEFORE_NOUN[np.roll(kinds, 1)], 0.7)
+    follows_noun = np.where(continues, _AFTER_NOUN[kinds], 1)
+    return Wording(
+        usual, forms, links, continues, weights, texts, stems, kinds, unspaced, starts_noun, follows_noun, lone_forms
+    )
 
 
 def _each_letter_once(excerpt: Excerpt, indexed: Indexed) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -110,13 +114,24 @@ def _each_letter_once(excerpt: Excerpt, indexed: Indexed) -> tuple[np.ndarray, n
     return kept, links[kept], forms[wholes[stays_whole]]
 
 
-def _in_usual_case(
-    forms: np.ndarray, links: np.ndarray, is_content: np.ndarray, weights: np.ndarray, indexed: Indexed
-) -> tuple[np.ndarray, np.ndarray]:
-    """The forms without the capitals of headlines and sentence openings, and each form as written on its own."""
+def _has_capital(forms: np.ndarray, indexed: Indexed) -> np.ndarray:
+    """By form, for those in use."""
     used = np.flatnonzero(np.bincount(forms) > 0)
     has_capital = np.zeros(len(indexed.forms), bool)
     has_capital[used] = [not indexed.forms[form].islower() for form in used.tolist()]
+    return has_capital
+
+
+def _in_usual_case(
+    forms: np.ndarray,
+    links: np.ndarray,
+    is_content: np.ndarray,
+    has_capital: np.ndarray,
+    weights: np.ndarray,
+    indexed: Indexed,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The forms without the capitals of headlines and sentence openings, and each form as written on its own."""
+    used = np.flatnonzero(np.bincount(forms) > 0)
     opens = links == NEW_PASSAGE
     passages, capitals = np.cumsum(opens), has_capital[forms] & is_content
     balance = np.bincount(passages, is_content * np.where(capitals, 1, -_CAPITALS_IN_A_HEADLINE))
@@ -138,6 +153,13 @@ def winners(candidates: np.ndarray, votes: np.ndarray, contests: np.ndarray) -> 
     winning = np.zeros(contests.max(initial=0) + 1, np.intp)
     winning[contests[order]] = candidates[order]  # The last write stands.
     return winning
+
+
+def _beside_mail_address(links: np.ndarray) -> np.ndarray:
+    """Which words share a line or a sentence with a mail address, as in a signature or "Ann Lee <…> wrote"."""
+    passages = np.cumsum(links == NEW_PASSAGE)
+    beside: np.ndarray = np.isin(passages, passages[links == _AT], kind="table")
+    return beside
 
 
 def _in_address(links: np.ndarray) -> np.ndarray:
