@@ -6,7 +6,7 @@ import pytest
 from file_samples import outline, read_all, tarred, write, zipped
 
 from stook.errors import StookError
-from stook.readers import archives
+from stook.readers import archives, source
 from stook.readers.folders import distinct_inputs, walk
 from stook.readers.planning import plan
 
@@ -73,7 +73,7 @@ def test_nesting_is_limited(tmp_path):
 
 
 def test_expansion_is_limited_across_nested_archives(tmp_path, monkeypatch):
-    monkeypatch.setattr(archives, "FREE_EXPANSION_BYTES", 0)
+    monkeypatch.setattr(source, "FREE_EXPANSION_BYTES", 0)
     inner = zipped({"a.txt": "a" * 1_000_000})
     write(tmp_path, {"x.zip": zipped({"1.zip": inner, "2.zip": inner})})
     with pytest.raises(StookError, match=r"x\.zip: expands to over 200 times its size"):

@@ -1,8 +1,14 @@
+import io
+
+import numpy as np
 import pytest
 from readers.table_files import File
+from scipy.io import mmread, mmwrite
+from scipy.sparse import coo_array
 
 from stook.errors import UnreadableError
 from stook.readers.matrices import read_classes, read_matrix
+from stook.readers.matrix_market import read_matrix_market
 
 SPARSE = "3 3 3\n1 2 3 0.5\n\n2 1\n"
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
@@ -39,12 +45,27 @@ def test_neighbours_name_rows_and_columns():
         (File("a.mat", "1 3 1\n1 1\n2 1\n"), "line 3 is past"),
         (File("a.mat", SPARSE, {"a.mat.clabel": "oil\n"}), "1 labels, but the matrix needs 3"),
         (File("a.mtx", BANNER + "2 2 2\n1 1 1\n"), "Matrix Market"),
+        (File("a.mtx", BANNER + "2 2 1\n1 1 1,5\n"), "'1,5'"),
+        (File("a.mtx", BANNER + "2 2 1\n3 1 1\n"), "not in one of its 2 rows"),
+        (File("a.mtx", BANNER + "2 2 90000000000\n1 1 1\n"), "declares 90,000,000,000 entries, but it has 1"),
+        (File("a.mtx", BANNER + "2000000000 2 1\n1 1 1\n"), "over 1,000,000 are empty"),
+        (File("a.mat", "9" * 5000 + " 2\n"), "not a CLUTO matrix"),
         (File("a.mtx", "hello\n"), "Matrix Market"),
     ],
 )
 def test_damage_is_named(file, reason):
     with pytest.raises(UnreadableError, match=reason):
         list(read_matrix(file))
+
+
+@pytest.mark.parametrize("symmetry", ["general", "symmetric", "skew-symmetric"])
+@pytest.mark.parametrize(("layout", "field"), [(np.array, "real"), (coo_array, "integer"), (coo_array, "pattern")])
+def test_matrix_market_is_read_as_scipy_reads_it(layout, field, symmetry):
+    square = np.arange(16).reshape(4, 4) ** 2 % 7
+    matrix = {"general": square[:3], "symmetric": square + square.T, "skew-symmetric": square - square.T}[symmetry]
+    mmwrite(stream := io.BytesIO(), layout(matrix), field=field, symmetry=symmetry)
+    expected = coo_array(mmread(io.BytesIO(stream.getvalue()))).toarray()
+    assert read_matrix_market(File("a.mtx", stream.getvalue())).toarray().tolist() == expected.tolist()
 
 
 def test_classes(tmp_path):

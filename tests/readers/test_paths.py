@@ -183,6 +183,15 @@ def test_a_document_past_the_limit_is_refused_however_well_it_packs(tmp_path, mo
     assert read_all(tmp_path)[0][0].problem == "larger than 1 MB, the limit for one document"
 
 
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.json.gz", "a.jsonl.gz", "a.mat.gz", "a.txt.gz", "a.xlsx"])
+def test_a_table_that_expands_past_the_limit_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(source, "FREE_EXPANSION_BYTES", 0)
+    content = b"a" * (2 << 20)
+    write(tmp_path, {name: gzip.compress(content) if name.endswith(".gz") else zipped({"xl/workbook.xml": content})})
+    with pytest.raises(StookError, match="expands to over 200 times its size"):
+        read_all(tmp_path / name)
+
+
 def test_references_stay_inside_the_input(tmp_path):
     write(tmp_path, {"in/api/a.wsdl": "", "in/my types.xsd": "types", "private.xsd": "private"})
     (tmp_path / "in/link.xsd").symlink_to(tmp_path / "private.xsd")

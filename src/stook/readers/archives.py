@@ -17,12 +17,9 @@ from stook.errors import UnreadableError
 from stook.readers.folders import OUTPUT_FILE, OUTPUT_MARK, clutter, is_output_name
 from stook.readers.formats import Format, may_be_referenced
 from stook.readers.outcomes import Skipped, unreadable
-from stook.readers.source import File, Source, beside, local_path, printable
+from stook.readers.source import File, Source, beside, check_expansion, expansion_limit, local_path, printable
 
 MAX_NESTING = 5
-# An archive may expand to the larger of these: a number of bytes, and a multiple of its own size.
-FREE_EXPANSION_BYTES = 2 << 30
-MAX_EXPANSION_RATIO = 200
 # Members up to this size are held in memory, because going back in a compressed tar means starting it again.
 _HELD_BYTES = 128 << 20
 
@@ -77,17 +74,16 @@ class Allowance:
     """How many more bytes an archive may expand to, counting the archives inside it."""
 
     def __init__(self, outermost: File) -> None:
-        self._limit = max(FREE_EXPANSION_BYTES, MAX_EXPANSION_RATIO * outermost.size)
+        self._stored_size = outermost.size
         self._spent = 0
 
     @property
     def is_spent(self) -> bool:
-        return self._spent > self._limit
+        return self._spent > expansion_limit(self._stored_size)
 
     def spend(self, size: int) -> None:
         self._spent += size
-        if self.is_spent:
-            raise UnreadableError(f"expands to over {MAX_EXPANSION_RATIO} times its size; unpack it first")
+        check_expansion(self._spent, self._stored_size)
 
 
 def members(archive: Archive, allowance: Allowance) -> Iterator[Member | Skipped | Document]:

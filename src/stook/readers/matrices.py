@@ -1,6 +1,5 @@
 """Document-term matrices in CLUTO's and Matrix Market's formats: a document for each row."""
 
-import io
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import isfinite
@@ -57,7 +56,7 @@ def _labels(source: Source, suffix: str, count: int) -> list[str] | None:
 def _cluto(source: Source) -> tuple[tuple[int, int], Iterator[Entries]]:
     with open_text(source) as lines:
         sizes = lines.readline().split()
-    if len(sizes) not in (2, 3) or not all(size.isdecimal() for size in sizes):
+    if len(sizes) not in (2, 3) or not all(size.isdecimal() and len(size) < 20 for size in sizes):
         raise UnreadableError("it is not a CLUTO matrix, whose first line gives the numbers of rows and columns")
     height, width = int(sizes[0]), int(sizes[1])
     return (height, width), _cluto_rows(source, height, width, sparse=len(sizes) == 3)
@@ -89,17 +88,9 @@ def _cluto_entries(numbers: list[str], width: int, sparse: bool) -> Entries:
 
 
 def _matrix_market(source: Source) -> tuple[tuple[int, int], Iterator[Entries]]:
-    import numpy as np
-    from scipy.io import mmread
-    from scipy.sparse import csr_array
+    from stook.readers.matrix_market import read_matrix_market
 
-    try:
-        with open_text(source) as text:
-            matrix = csr_array(mmread(io.BytesIO(text.read().encode())))
-    except (ValueError, OverflowError) as error:
-        raise UnreadableError(f"it is not a valid Matrix Market file: {error}") from error
-    if np.iscomplexobj(matrix.data) or not np.isfinite(matrix.data).all():
-        raise UnreadableError("it holds values that are not finite real numbers")
+    matrix = read_matrix_market(source)
     rows = (
         zip((matrix.indices[start:end] + 1).tolist(), matrix.data[start:end].tolist(), strict=True)
         for start, end in pairwise(matrix.indptr)

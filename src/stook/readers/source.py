@@ -14,6 +14,9 @@ from urllib.parse import unquote, urlsplit
 from stook.errors import UnreadableError
 
 MAX_DOCUMENT_BYTES = 512 << 20
+# What is compressed may expand to the larger of these: a number of bytes, and a multiple of its own size.
+FREE_EXPANSION_BYTES = 512 << 20
+MAX_EXPANSION_RATIO = 200
 _HEAD_BYTES = 4096
 _BLOCK_BYTES = 1 << 18
 
@@ -59,7 +62,7 @@ class File(ABC):
         stored = self.open_stored()
         is_gzipped = stored.read(3) == b"\x1f\x8b\x08"
         stored.seek(0)
-        return cast(BinaryIO, _Gunzipped(stored)) if is_gzipped else stored
+        return cast(BinaryIO, _Gunzipped(stored, self.size)) if is_gzipped else stored
 
     def head(self) -> bytes:
         """Enough of the content to tell its format."""
@@ -113,11 +116,22 @@ class MemoryFile(File):
 
 
 class _Gunzipped(gzip.GzipFile):
-    """A gzip stream that closes the stream beneath it."""
+    """A gzip stream that keeps to the limit on expansion, and closes the stream beneath it."""
 
-    def __init__(self, stored: BinaryIO) -> None:
+    def __init__(self, stored: BinaryIO, stored_size: int) -> None:
         super().__init__(fileobj=stored, mode="rb")
         self._stored = stored
+        self._stored_size = stored_size
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return b"".join(iter(lambda: self.read(_BLOCK_BYTES), b""))
+        check_expansion(self.tell(), self._stored_size)
+        return super().read(size)
+
+    def read1(self, size: int = -1) -> bytes:
+        check_expansion(self.tell(), self._stored_size)
+        return super().read1(size)
 
     def close(self) -> None:
         with self._stored:
@@ -127,6 +141,15 @@ class _Gunzipped(gzip.GzipFile):
 def check_document_size(size: int) -> None:
     if size > MAX_DOCUMENT_BYTES:
         raise UnreadableError(f"larger than {MAX_DOCUMENT_BYTES >> 20} MB, the limit for one document")
+
+
+def expansion_limit(stored_size: int) -> int:
+    return max(FREE_EXPANSION_BYTES, MAX_EXPANSION_RATIO * stored_size)
+
+
+def check_expansion(size: int, stored_size: int) -> None:
+    if size > expansion_limit(stored_size):
+        raise UnreadableError(f"expands to over {MAX_EXPANSION_RATIO} times its size; unpack it first")
 
 
 def read_document(stream: BinaryIO) -> bytes:

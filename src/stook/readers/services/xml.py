@@ -40,6 +40,8 @@ def parse_xml(source: Source) -> Element:
         raise UnreadableError(f"it is not well-formed XML: {error.msg}") from error
     # Recovery is on for one fault only: a namespace that is not a valid URI, which is common and harmless.
     for fault in parser.error_log.filter_from_errors():
+        if fault.type_name == "ERR_RESOURCE_LIMIT":  # libxml2 goes on to advise the programmer.
+            raise UnreadableError(f"it is past a limit on XML: {fault.message.partition(',')[0]}, line {fault.line}")
         if fault.type_name != "WAR_NS_URI":
             raise UnreadableError(f"it is not well-formed XML: {fault.message.strip()}, line {fault.line}")
     return root

@@ -1,11 +1,14 @@
 """Excel and OpenDocument spreadsheets."""
 
+import io
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from stook.errors import UnreadableError
 from stook.readers.context import Findings, ReadOptions
-from stook.readers.source import Source
+from stook.readers.source import Source, check_expansion
 from stook.readers.tables.cells import Row, cell_text, distinct_names
 from stook.readers.tables.columns import find_text, profile
 from stook.readers.tables.documents import SAMPLE_ROWS, match_name
@@ -56,8 +59,11 @@ def _with_text(sheets: list[Sheet], options: ReadOptions) -> list[Sheet]:
 def _grids(source: Source) -> Iterator[tuple[str, Iterator[Cells]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    content = source.read()
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as package:  # The old .xls is no zip.
+        check_expansion(sum(part.file_size for part in package.infolist()), len(content))
     try:
-        with source.open() as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                     values = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
