@@ -1,11 +1,15 @@
 """Fixtures that the model's tests and the command line's share."""
 
+import json
 import shutil
+import sys
+from typing import NamedTuple
 
 import pytest
 from model_samples import rows
 
 import stook
+from stook.cli import main
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +40,29 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(path)
     yield path
     shutil.rmtree(path, ignore_errors=True)
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, scratch):
+    monkeypatch.setattr("stook.cli.gc", type("Collector", (), {"set_threshold": bool, "freeze": bool}))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    monkeypatch.setenv("COLUMNS", "120")
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["stook", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Result(stopped.value.code, *capsys.readouterr())
+
+    return command

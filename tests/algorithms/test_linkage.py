@@ -85,3 +85,19 @@ def test_a_cut_equals_scipys():
 
 def test_one_point_needs_no_merge():
     assert cut(link(points(1), np.ones(1), "ward"), 1).tolist() == [0]
+
+
+def test_mild_ward_matches_brute_force():
+    random = np.random.default_rng(0)
+    points, weights = random.normal(size=(25, 4)).astype(np.float32), random.integers(1, 200, 25).astype(np.float32)
+    live = dict(enumerate(zip(points, weights, strict=True)))
+
+    def cost(pair):
+        (x, p), (y, q) = live[pair[0]], live[pair[1]]
+        return (2 * p * q / (p + q)) ** 0.6 * ((x - y) ** 2).sum()
+
+    for node, (left, right, height, _) in enumerate(link(points, weights, "mild-ward"), 25):
+        pair = min(((a, b) for a in live for b in live if a < b), key=cost)
+        assert (pair, cost(pair)) == ((left, right), pytest.approx(height, rel=1e-3))
+        (x, p), (y, q) = live.pop(pair[0]), live.pop(pair[1])
+        live[node] = (p * x + q * y) / (p + q), p + q

@@ -1,1 +1,1 @@
-from model_fixtures import model, out, pristine, scratch  # noqa: F401
+from model_fixtures import model, out, pristine, run, scratch  # noqa: F401

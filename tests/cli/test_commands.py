@@ -1,43 +1,15 @@
 import io
-import json
 import sys
 import time
-from typing import NamedTuple
 
 import pytest
 from model_samples import TICKETS, check_in_step, files_in, read_csv, rows, write_csv
 
 import stook
-from stook.cli import main, output, watching
+from stook.cli import output, watching
 from stook.progress import stage
 
 ESCAPES = "\x1b]0;title\x07\x1b[31m\x9b2J\u202e[bold]"
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.status == 0, self.err
-        return json.loads(self.out)
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, scratch):
-    monkeypatch.setattr("stook.cli.gc", type("Collector", (), {"set_threshold": bool, "freeze": bool}))
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    monkeypatch.setenv("COLUMNS", "120")
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["stook", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return Result(stopped.value.code, *capsys.readouterr())
-
-    return command
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import errno
 import tempfile
 
 import pytest
-from model_samples import SUBJECTS, check_sound, files_in, forgetful, rows
+from model_samples import SUBJECTS, check_sound, files_in, forgetful, rows, texts
 from sklearn.metrics import adjusted_rand_score
 
 import stook
@@ -54,3 +54,9 @@ def test_no_room_to_spill_is_a_clear_error_that_leaves_the_model_whole(little_me
 
 def test_documents_that_were_read_can_be_clustered():
     assert stook.cluster(stook.read(rows()), 4).assignments == stook.cluster(rows(), 4).assignments
+
+
+def test_a_subject_of_one_document_in_a_thousand_gets_its_cluster():
+    *large, small = SUBJECTS
+    model = stook.cluster([text for subject in large for text in texts(subject, 8000)] + texts(small, 40), 6)
+    assert [each.cluster == 6 for each in model.assignments] == [False] * 40_000 + [True] * 40

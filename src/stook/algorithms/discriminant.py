@@ -9,6 +9,7 @@ from stook.compute.rows import as_rows
 
 _RIDGE = 0.3  # of the mean variance within clusters
 _REFITS = 2
+_MOST_REFITTED = 32  # clusters; among more, refitting undoes what the graph knew of their borders
 
 
 class Linear(Struct, frozen=True, tag="linear"):
@@ -33,7 +34,7 @@ class Linear(Struct, frozen=True, tag="linear"):
 
 def settled_discriminant(points: np.ndarray, labels: np.ndarray) -> Linear:
     """The discriminant, fitted again to its own verdicts for as long as they leave no label unused."""
-    for _ in range(_REFITS):
+    for _ in range(_REFITS if labels.max() < _MOST_REFITTED else 0):
         scorer = discriminant(points, labels)
         labels = (points @ scorer.weights + scorer.biases).argmax(axis=1)
         if len(np.unique(labels)) < len(scorer.biases):

@@ -23,6 +23,9 @@ _SMOOTHING_ROUNDS = 6
 _FEWEST_MICRO_CLUSTERS = 100
 _MICRO_CLUSTERS_FOR_A_CHOICE = 250
 _MICRO_SAMPLE = 6000
+_MEMBERS_FOR_A_STEADY_MEAN = 5
+_STRAY = 0.5  # cosine
+_MOST_STRAY_CENTRES = 30
 
 
 class GraphFit(NamedTuple):
@@ -47,7 +50,9 @@ def cluster_points(runner: Runner, block: Block, k: int | None, random: np.rando
     micro = _micro_clusters(runner, smoothed, wanted, random)
     sizes = np.bincount(micro).astype(np.float32)
     sums = sums_by_label(points, micro, block.weights, len(sizes))
-    merges = link(as_rows(sums / sizes[:, None]), sizes, "ward")
+    # With k given, plain Ward would rather halve a large subject than spend a cluster on a small, distant one.
+    is_mild = k and sizes.mean() >= _MEMBERS_FOR_A_STEADY_MEAN
+    merges = link(as_rows(sums / sizes[:, None]), sizes, "mild-ward" if is_mild else "ward")
     k = min(k, len(sizes)) if k else best_cut(merges, graph, micro, sums)
     start = unit(sums_by_label(sums, cut(merges, k), np.ones(len(sizes)), k))
     return GraphFit(kmeans(Collection.of(runner, smoothed), k, Cosine(), random, start=start).labels, points)
@@ -71,6 +76,15 @@ def _micro_clusters(runner: Runner, block: Block, wanted: int, random: np.random
         return np.arange(len(block.rows))
     sample = Collection.of(runner, block.take(slice(max(_MICRO_SAMPLE, 8 * wanted))))
     centres = kmeans(sample, wanted, Cosine(), random, rounds=4).scorer.centres
-    nearest = multiply_in_parallel(runner, block.rows, as_rows(unit(centres).T)).argmax(axis=1)
+    cosines = multiply_in_parallel(runner, block.rows, as_rows(unit(centres).T))
+    nearest, fits = cosines.argmax(axis=1), cosines.max(axis=1)
+    # A subject too small to have been sampled shows as points that are far from every centre.
+    strays = np.flatnonzero((fits < _STRAY) & block.rows.any(axis=1))
+    points, fits = block.rows[strays], fits[strays]
+    for label in range(wanted, wanted + _MOST_STRAY_CENTRES):
+        if fits.min(initial=1) >= _STRAY:
+            break
+        offered = points @ points[fits.argmin()]
+        nearest[strays[offered > fits]], fits = label, np.maximum(fits, offered)
     labels: np.ndarray = np.unique(nearest, return_inverse=True)[1]
     return labels

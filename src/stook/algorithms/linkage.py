@@ -15,21 +15,26 @@ from stook.compute.runner import Runner
 Method = Literal["ward", "average", "centroid"]
 Metric = Literal["euclidean", "cosine"]
 
-_WARD, _AVERAGE, _CENTROID, _CENTROID_ANGLE = range(4)
+_WARD, _MILD_WARD, _AVERAGE, _CENTROID, _CENTROID_ANGLE = range(5)
+_RULES = {"ward": _WARD, "mild-ward": _MILD_WARD, "average": _AVERAGE, "centroid": _CENTROID}
+_MILDNESS = 0.6
 _ROWS_A_BAND = 64
 
 
 def link(
-    points: Rows, weights: np.ndarray, method: Method, metric: Metric = "euclidean", runner: Runner | None = None
+    points: Rows,
+    weights: np.ndarray,
+    method: Method | Literal["mild-ward"],
+    metric: Metric = "euclidean",
+    runner: Runner | None = None,
 ) -> np.ndarray:
     """Merge the nearest two clusters until one is left. A point of weight 2 acts as two equal points.
 
     Of equally near pairs, the one with the earliest cluster goes first. Under `cosine`, Ward's method works on the
     points' directions, and the centroid method on the angle between the means of the points as they are given.
+    Ward multiplies a squared distance by the harmonic mean of the two weights, and `mild-ward` by a power of that.
     """
-    rule = {"ward": _WARD, "average": _AVERAGE, "centroid": _CENTROID_ANGLE if metric == "cosine" else _CENTROID}[
-        method
-    ]
+    rule = _CENTROID_ANGLE if (method, metric) == ("centroid", "cosine") else _RULES[method]
     masses = weights.astype(np.float64)
     distances, starts, lengths = _distances(runner or Runner(1), as_rows(points), masses, rule, metric)
     merges = _merge(distances, starts, masses * lengths if rule == _CENTROID_ANGLE else masses, rule)
@@ -115,8 +120,9 @@ def _distances(
             band *= -2
             band += squares[own, None]
             band += squares[later]
-        if rule == _WARD:  # Twice the cosine distance is the squared distance between directions.
-            band /= (half_inverse_masses[own, None] + half_inverse_masses[later]) / (2 if metric == "cosine" else 1)
+        if rule in (_WARD, _MILD_WARD):  # Twice the cosine distance is the squared distance between directions.
+            inverse_means = half_inverse_masses[own, None] + half_inverse_masses[later]
+            band /= (inverse_means if rule == _WARD else inverse_means**_MILDNESS) / (2 if metric == "cosine" else 1)
         elif rule == _AVERAGE and metric == "euclidean":
             np.sqrt(band.clip(min=0), out=band)
         distances[offsets[first] : offsets[first] + band.size] = band.ravel()
@@ -192,6 +198,11 @@ def _merge(distances: np.ndarray, starts: np.ndarray, masses: np.ndarray, rule: 
 
 
 @kernel
+def _mild(one: float, other: float) -> float:
+    return float((2 * one * other / (one + other)) ** _MILDNESS)
+
+
+@kernel
 def _join(
     distances: np.ndarray,
     starts: np.ndarray,
@@ -220,7 +231,11 @@ def _join(
         to_a = distances[np.uint64(starts[c] + a if c < a else starts[a] + c)]
         cell = np.uint64(starts[c] + b if c < b else starts[b] + c)
         to_b, extra = distances[cell], masses[c] if rule == _WARD else 0.0
-        distances[cell] = ((p + extra) * to_a + (q + extra) * to_b - extra * apart + shift) / (total + extra)
+        if rule == _MILD_WARD:  # The update holds for the squared distances between the means.
+            between = p * to_a / _mild(p, masses[c]) + q * to_b / _mild(q, masses[c])
+            distances[cell] = (between - p * q / total * apart / _mild(p, q)) / total * _mild(total, masses[c])
+        else:
+            distances[cell] = ((p + extra) * to_a + (q + extra) * to_b - extra * apart + shift) / (total + extra)
         if c < b and (distances[cell] < bounds[c] or nearest[c] == a):
             nearest[c], bounds[c] = b, min(bounds[c], distances[cell])
     return place
