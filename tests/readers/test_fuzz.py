@@ -38,6 +38,17 @@ def test_wsml(content):
         assert len(set(ids)) == len(file.services)
 
 
+@pytest.mark.parametrize("unclosed", ["/* x ", "memberOf { x ", '\\" x '])
+def test_wsml_that_opens_much_and_closes_nothing(unclosed):
+    (service,) = read_wsml(File("a.wsml", 'webService Shop capability precondition "' + unclosed * 20_000)).services
+    assert service.name == "Shop"
+
+
+def test_a_header_that_repeats_one_name():
+    (row,) = grid_rows(iter([["note"] * 20_000, ["1"] * 20_000]), "a.csv", ReadOptions(), Findings())
+    assert list(row)[-1] == "note 20000"
+
+
 @fuzz
 @given(st.lists(st.sampled_from(NUMBERS[:4]) | st.sampled_from(NUMBERS), min_size=2, max_size=3), soup(NUMBERS, " "))
 def test_cluto(sizes, body):

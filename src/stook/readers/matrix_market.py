@@ -20,7 +20,7 @@ MAX_EMPTY_ROWS = 1_000_000
 
 _BANNER = re.compile(
     r"\s*%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|(?:unsigned-)?integer|pattern|complex)"
-    r"\s+(general|symmetric|skew-symmetric|hermitian)\s*",
+    r"\s+(general|symmetric|skew-symmetric|hermitian)\b",
     re.IGNORECASE,
 )
 
@@ -28,7 +28,7 @@ _BANNER = re.compile(
 def read_matrix_market(source: Source) -> csr_array:
     with open_text(source) as text:
         try:
-            if not (banner := _BANNER.fullmatch(text.readline())):
+            if not (banner := _BANNER.match(text.readline())):
                 raise ValueError("its first line should be like '%%MatrixMarket matrix coordinate real general'")
             layout, field, symmetry = map(str.lower, banner.groups())
             lines = (line for line in text if line.lstrip()[:1] not in ("", "%"))

@@ -19,7 +19,7 @@ from stook.readers.text import decode
 Tokens = list[str]
 
 _TOKEN = re.compile(
-    r"""//[^\r\n]*|/\*.*?\*/|(_?"(?:[^"\\]|\\.)*"|https?://[^\s,{}]+|\??\w[\w-]*(?:[#:]\w[\w-]*)?|\S)""", re.DOTALL
+    r"""//[^\r\n]*|/\*.*?\*/|(_?"(?:[^"\\]|\\.)*"|https?://[^\s,{}]+|\??\w[\w-]*(?:[#:]\w[\w-]*)?|\\?\S)""", re.DOTALL
 )
 _SERVICES = {"webService", "webservice"}
 _DEFINITIONS = _SERVICES | {"ontology", "goal", "ooMediator", "ggMediator", "wgMediator", "wwMediator"}
@@ -37,7 +37,7 @@ _KEYWORDS = _SECTIONS | set(_ANNOTATIONS) | {"importsOntology", "usesMediator", 
 
 
 def read_wsml(source: Source) -> ServiceFile:
-    tokens = [token for token in _TOKEN.findall(decode(source.read())) if token]
+    tokens = _tokens(decode(source.read()))
     definitions = _split(tokens, _DEFINITIONS)[1:]
     if not definitions and {*_SECTIONS, "wsmlVariant", "definedBy"}.isdisjoint(tokens):
         raise UnreadableError("it holds no WSML definitions")
@@ -50,6 +50,12 @@ def read_wsml(source: Source) -> ServiceFile:
         provides=distinct(_unquoted(name) for ontology in ontologies for name in ontology[1:2]),
         axioms=tuple(axiom for ontology in ontologies for axiom in _axioms(ontology)),
     )
+
+
+def _tokens(text: str) -> Tokens:
+    # Each comment that is never closed would cost a search to the end of the file.
+    closed, end, rest = text.rpartition("*/")
+    return [token for token in _TOKEN.findall(closed + end + rest.replace("/*", "/")) if token]
 
 
 def _service(tokens: Tokens) -> Service:
@@ -113,7 +119,7 @@ def _after(tokens: Tokens, keyword: str) -> Iterator[str]:
             yield value
         elif token == keyword:
             for index in range(position + 2, len(tokens)):
-                if tokens[index] == "}":
+                if tokens[index] in ("}", keyword):
                     break
                 if tokens[index] != ",":
                     yield tokens[index]

@@ -2,7 +2,8 @@
 
 import datetime
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import count
 from typing import Any, NamedTuple
 
 from stook.readers.text import encodable
@@ -62,10 +63,16 @@ def unnamed(position: int) -> str:
 def distinct_names(header: Iterable[Any]) -> list[str]:
     """A name for each column: blank ones are numbered, and a second `note` becomes `note 2`."""
     given = [" ".join(cell_text(cell).split()) or unnamed(position) for position, cell in enumerate(header)]
-    names: dict[str, None] = {}
+    taken = set(given)
+    spares: dict[str, Iterator[str]] = {}
+    names = []
     for name in given:
-        names[_unused(name, {*given, *names}) if name in names else name] = None
-    return list(names)
+        if name in spares:
+            names.append(next(spares[name]))
+        else:
+            names.append(name)
+            spares[name] = _unused(name, taken)
+    return names
 
 
 def _add_cells(row: Row, record: Mapping[Any, Any], prefix: str) -> None:
@@ -74,11 +81,8 @@ def _add_cells(row: Row, record: Mapping[Any, Any], prefix: str) -> None:
         if isinstance(value, dict) and value:
             _add_cells(row, value, name + ".")
         else:
-            row[_unused(name, set(row)) if name in row else name] = cell_text(value)
+            row[next(_unused(name, row)) if name in row else name] = cell_text(value)
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    copy = 2
-    while f"{name} {copy}" in taken:
-        copy += 1
-    return f"{name} {copy}"
+def _unused(name: str, taken: Container[str]) -> Iterator[str]:
+    return (numbered for copy in count(2) if (numbered := f"{name} {copy}") not in taken)
