@@ -1,11 +1,17 @@
-"""Steps on Dask workers. A shard is the future of the task that made it, so a lost worker's shards are made again."""
+"""Steps on Dask workers. A shard lives in the result of the task that made it, so a lost one is made again.
 
-import operator
+A task costs milliseconds, so each makes the calls for several shards, and those shards then stay together.
+"""
+
 import pickle
 import threading
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from distributed import KilledWorker
@@ -17,6 +23,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 _LARGEST_INLINE = 1 << 16  # bytes; a larger value goes to each worker once, and not with each task
+_MOST_CALLS_A_TASK = 16
 
 
 class DaskRunner(Runner):
@@ -28,7 +35,8 @@ class DaskRunner(Runner):
         self._local = Runner(threads)
         self._sent: WeakKeyDictionary[Held[Any], Any] = WeakKeyDictionary()
         self._sending = threading.Lock()
-        self.slots = self.interpreters = max(1, sum(client.nthreads().values()))
+        self._workers = [address for address, count in client.nthreads().items() for _ in range(count)]
+        self.slots = self.interpreters = len(self._workers)
 
     def __exit__(self, *error: object) -> None:
         with self._local:
@@ -40,71 +48,127 @@ class DaskRunner(Runner):
         return self._local
 
     def submit(self, job: Callable[..., T], *arguments: Any) -> Handle[T]:
-        """Start a job. Its arguments are handles, or plain values."""
-        sent = [self._sendable(argument) for argument in arguments]
-        return _Remote(self._client.submit(_work, _Sealed.of(job), *sent, pure=False))
+        """Start one job, on whichever worker is free."""
+        return _Remote(self._task([Deferred(job, list(arguments))], None), (0,), 0)
 
     def keep(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
-        return [self.submit(step, *arguments) for arguments in calls]
+        return list(self._started([Deferred(step, arguments) for arguments in calls]))
 
-    keep_for_good = keep  # Dask's workers spill by themselves.
+    def keep_for_good(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
+        return self.keep(step, calls)  # Dask's workers spill by themselves.
+
+    def keep_joined(self, join: Callable[..., T], pieces: list[list[Any]]) -> list[Handle[T]]:
+        cut = [Deferred(join, list(self._started(each))) for each in pieces]  # Each is cut where its shard is.
+        return list(self._started(cut, reseat=True))
 
     def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
-        return self._gathered(self.keep(step, calls))
+        return _gathered(self._started([Deferred(step, arguments) for arguments in calls]))
 
     def keep_and_fetch(
         self, step: Callable[..., tuple[T, U]], calls: list[list[Any]], *, for_good: bool = False
     ) -> tuple[list[Handle[T]], list[U]]:
-        pairs = self.keep(step, calls)
-        firsts, seconds = ([self.submit(operator.itemgetter(at), pair) for pair in pairs] for at in (0, 1))
-        return firsts, self._gathered(seconds)
+        pairs = self._started([Deferred(step, arguments) for arguments in calls])
+        firsts, seconds = (self._started([pair.part(at) for pair in pairs]) for at in (0, 1))
+        return list(firsts), _gathered(seconds)
 
-    def _gathered(self, handles: Iterable[Any]) -> list[Any]:
-        return self.each(lambda handle: handle.result(), handles)
+    def _started(self, values: Sequence[Any], *, reseat: bool = False) -> list["_Remote"]:
+        """Have some handles' values worked out. A *seat* is a worker's thread, which a shard keeps while it can."""
+        groups: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for at, value in enumerate(values):
+            seat = None if reseat else _seat_of(value)
+            groups[at % self.slots if seat is None else seat, at // (_MOST_CALLS_A_TASK * self.slots)].append(at)
+        started = {}
+        for (seat, _), places in groups.items():
+            future = self._task([values[at] for at in places], self._workers[seat])
+            started |= {at: _Remote(future, (position,), seat) for position, at in enumerate(places)}
+        return [started[at] for at in range(len(values))]
 
-    def _sendable(self, argument: Any) -> Any:
-        if isinstance(argument, Deferred):  # A task of its own, so that it runs where its shard is.
-            argument = self.submit(argument.step, *argument.arguments)
-        if isinstance(argument, _Remote):
-            return argument.future
-        if not isinstance(argument, Held):
-            return _Sealed.of(argument)
+    def _task(self, values: list[Any], worker: str | None) -> Any:
+        needs: dict[Any, int] = {}
+
+        def portable(value: Any) -> Any:
+            if isinstance(value, Deferred):
+                return Deferred(value.step, list(map(portable, value.arguments)))
+            if isinstance(value, Held):
+                value = self._sendable(value)
+            if isinstance(value, _Remote):
+                return _Needed(needs.setdefault(value.future, len(needs)), value.path)
+            return value
+
+        recipe = _Pickled.of(list(map(portable, values)))
+        placing = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        return self._client.submit(_work, recipe, *needs, pure=False, **placing)
+
+    def _sendable(self, held: Held[Any]) -> Any:
         with self._sending:
-            if argument not in self._sent:
-                sealed = _Sealed.of(argument.result())
-                is_large = len(sealed.content) > _LARGEST_INLINE
-                self._sent[argument] = self._client.submit(_opened, sealed, pure=False) if is_large else sealed
-            return self._sent[argument]
+            if held not in self._sent:
+                value = _Pickled.of(held.result())
+                is_large = len(value.content) > _LARGEST_INLINE
+                self._sent[held] = (
+                    _Remote(self._client.submit(_Pickled.opened, value, pure=False), (), 0) if is_large else value
+                )
+            return self._sent[held]
 
 
-class _Remote(NamedTuple):
+@dataclass(frozen=True)
+class _Remote:
     future: Any
+    path: tuple[int, ...]  # to the value, inside the task's result
+    seat: int
+
+    def part(self, index: int) -> "_Remote":
+        return _Remote(self.future, (*self.path, index), self.seat)
 
     def result(self) -> Any:
-        try:
-            return self.future.result()
-        except KilledWorker as error:
-            raise StookError("One task has killed several Dask workers. They may need more memory.") from error
-        except CancelledError as error:
-            raise StookError("The Dask scheduler went away in the middle of the run.") from error
+        return _gathered([self])[0]
 
 
-class _Sealed:
+@dataclass(frozen=True)
+class _Needed:
+    """Stands for a part of the result of one of the tasks that a task needs."""
+
+    task: int
+    path: tuple[int, ...]
+
+
+class _Pickled:
     """A value that Dask does not look into. It would take a tuple for a task, and a string for the name of one."""
 
     def __init__(self, content: bytes) -> None:
         self.content = content
 
     @staticmethod
-    def of(value: object) -> "_Sealed":
-        return _Sealed(pickle.dumps(value, 4))  # Under later protocols a read-only array stays read-only.
+    def of(value: object) -> "_Pickled":
+        return _Pickled(pickle.dumps(value, 4))  # Under later protocols a read-only array stays read-only.
+
+    def opened(self) -> Any:
+        return pickle.loads(self.content)
 
 
-def _opened(argument: Any) -> Any:
-    return pickle.loads(argument.content) if isinstance(argument, _Sealed) else argument
+def _seat_of(value: Any) -> int | None:
+    if isinstance(value, Deferred):
+        return next((seat for each in value.arguments if (seat := _seat_of(each)) is not None), None)
+    return value.seat if isinstance(value, _Remote) else None
 
 
-def _work(*arguments: Any) -> Any:
-    job, *values = map(_opened, arguments)
+def _gathered(handles: Sequence[_Remote]) -> list[Any]:
+    futures = list(dict.fromkeys(handle.future for handle in handles))
+    try:
+        results = dict(zip(futures, futures[0].client.gather(futures) if futures else [], strict=True))
+    except KilledWorker as error:
+        raise StookError("One task has killed several Dask workers. They may need more memory.") from error
+    except CancelledError as error:
+        raise StookError("The Dask scheduler went away in the middle of the run.") from error
+    return [reduce(getitem, handle.path, results[handle.future]) for handle in handles]
+
+
+def _work(recipe: _Pickled, *needed: Any) -> list[Any]:
+    def value_of(item: Any) -> Any:
+        if isinstance(item, Deferred):
+            return item.step(*map(value_of, item.arguments))
+        if isinstance(item, _Needed):
+            return reduce(getitem, item.path, needed[item.task])
+        return item.opened() if isinstance(item, _Pickled) else item
+
     with Runner(1):
-        return job(*values)
+        return list(map(value_of, recipe.opened()))

@@ -150,6 +150,10 @@ class Runner:
         """Like `keep`, for results that last long enough to be worth moving to disk."""
         return self.each(lambda arguments: Held(self.parked(self._run(step, arguments))), calls)
 
+    def keep_joined(self, join: Callable[..., T], pieces: list[list[Any]]) -> list[Handle[T]]:
+        """Like `keep_for_good`, where each call draws on every shard."""
+        return self.keep_for_good(join, pieces)
+
     def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
         """Call a step once for each list of arguments, and bring the results here."""
         return self.each(lambda arguments: self._run(step, arguments), calls)

@@ -56,7 +56,7 @@ class Shards(Generic[T]):
     def dealt(self, cut: Callable[[T, U], T], join: Callable[..., T], parts: Iterable[U]) -> "Shards[T]":
         """A new shard for each part: the join of what `cut` takes for that part from every shard."""
         calls = [list(self.lazily(cut, part).handles) for part in parts]
-        return Shards(self.runner, self.runner.keep_for_good(join, calls))
+        return Shards(self.runner, self.runner.keep_joined(join, calls))
 
     def collect(self, step: Callable[..., U], *parameters: Any) -> list[U]:
         """Each shard's result, in shard order."""
