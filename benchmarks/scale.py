@@ -1,16 +1,28 @@
 """Time and memory from ten thousand documents to ten million, and with more threads or Dask workers.
 
-Usage: python benchmarks/scale.py [million] [commands] [workers] [curve]
+Usage: python benchmarks/scale.py [million] [commands] [workers] [fits] [curve]
 Past a million, each title is the first half of one reddit-1m title and the second half of another.
 """
 
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from harness import STOOK, classes_and_clusters, clustering_cost, peer, print_table, process_cost, source
+from harness import (
+    STOOK,
+    classes_and_clusters,
+    clustering_cost,
+    peer,
+    print_table,
+    process_cost,
+    source,
+    texts_and_labels,
+    timed,
+)
 
+import stook
 from stook.metrics import nmi
 
 K = 100
@@ -67,6 +79,15 @@ def workers(work):
         yield method, one, two, dask, one / two, dask / two
 
 
+def fits(work):
+    """The estimators alone, on rows that are already in memory."""
+    texts = texts_and_labels("reddit-1m")[0]
+    for estimator, weighting in ((stook.KMeans, "sublinear"), (stook.PDDP, "sublinear"), (stook.LDA, "counts")):
+        rows = stook.Vectorizer(weighting, max_features=30_000).fit_transform(texts)
+        one, two = (timed(partial(estimator(K, random_state=0, n_jobs=n).fit, rows), repeats=1)[1] for n in (1, 2))
+        yield estimator.__name__, one, two, one / two
+
+
 def curve(work):
     for count in (10_000, 100_000, 1_000_000, 10_000_000):
         yield f"{count:,}", *cells(clustering_cost(write_titles(work / "titles.jsonl", count), work / "out", "-k", K))
@@ -76,6 +97,7 @@ TABLES = {
     million: ["reddit-1m", "Seconds", "Peak MB", "NMI"],
     commands: ["Command", "Seconds", "Peak MB"],
     workers: ["Method", "1 thread, s", "2 threads, s", "2 workers, s", "Gain from a thread", "Workers' cost"],
+    fits: ["Fit", "1 thread, s", "2 threads, s", "Gain"],
     curve: ["Documents", "Seconds", "Peak MB"],
 }
 

@@ -77,7 +77,7 @@ class DaskRunner(Runner):
         for at, value in enumerate(values):
             seat = None if reseat else _seat_of(value)
             groups[at % self.slots if seat is None else seat, at // (_MOST_CALLS_A_TASK * self.slots)].append(at)
-        started = {}
+        started: dict[int, _Remote] = {}
         for (seat, _), places in groups.items():
             future = self._task([values[at] for at in places], self._workers[seat])
             started |= {at: _Remote(future, (position,), seat) for position, at in enumerate(places)}

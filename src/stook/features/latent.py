@@ -34,8 +34,8 @@ _VECTOR_WEIGHT = 1.5
 _WORDS_IN_SUPPORT = 0.35
 _CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
 _CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
-_MOST_TERMS = 60_000
-_ROWS_FOR_AXES = 6000
+_MOST_TERMS = 50_000
+_ROWS_FOR_AXES = 4000
 
 
 class _Share(NamedTuple):

@@ -58,7 +58,7 @@ def cluster(
     loaded = None if encoder is None else load_encoder(encoder)
     with runner_for(threads, client) as runner:
         documents = documents_in(
-            runner, inputs, read_options(text, id, settings.unit, ontology, threads), findings, vectors
+            runner, inputs, read_options(text, id, settings.unit, ontology, threads), settings, findings, vectors
         )
         return Model(build(runner, documents, findings, settings, guides, loaded), threads)
 

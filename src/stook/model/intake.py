@@ -18,7 +18,7 @@ from stook.features.document_vectors import encoded, with_given_vectors
 from stook.features.texts import Texts, texts_of
 from stook.features.views import Views
 from stook.model.catalogue import Batch
-from stook.model.settings import View
+from stook.model.settings import Settings, View
 from stook.progress import stage
 from stook.readers import Findings, ReadOptions, read
 from stook.readers.context import Elsewhere
@@ -69,11 +69,14 @@ class Intake(NamedTuple):
 
 
 def documents_in(
-    runner: Runner, inputs: object, options: ReadOptions, findings: Findings, vectors: object
+    runner: Runner, inputs: object, options: ReadOptions, settings: Settings, findings: Findings, vectors: object
 ) -> Iterator[Document]:
     """Read on a runner's cores or machines, and give the documents the user's vectors if there are any."""
     elsewhere = None if runner is runner.local else cast(Elsewhere, runner)
-    documents = read(inputs, dataclasses.replace(options, threads=runner.threads, elsewhere=elsewhere), findings)
+    options = dataclasses.replace(
+        options, threads=runner.threads, page_sections=settings.has_sections, elsewhere=elsewhere
+    )
+    documents = read(inputs, options, findings)
     return documents if vectors is None else with_given_vectors(documents, vectors)
 
 

@@ -287,7 +287,7 @@ class Model:
         state, views = self.state, self.state.features.views
         check_given_vectors(vectors, 0 if views.encoder else views.vector_width)
         options = ReadOptions(listed(text), id, state.reading.text_columns, state.settings.unit)
-        return documents_in(runner, inputs, options, findings, vectors)
+        return documents_in(runner, inputs, options, state.settings, findings, vectors)
 
 
 def listed(names: Columns) -> tuple[str, ...]:

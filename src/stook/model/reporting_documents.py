@@ -138,7 +138,7 @@ def _excerpt(document: Document, limit: int) -> Excerpt:
 def _title_and_text(document: Document) -> tuple[str, str]:
     fields = document.fields
     if document.kind == "page":
-        return fields["title"], fields["main"] or fields["text"]
+        return fields["title"], fields["main"]
     if document.kind == "matrix":
         return "", ", ".join(line.partition("\t")[0] for line in fields["terms"].splitlines())
     if document.kind == "service":

@@ -23,6 +23,7 @@ class ReadOptions:
     unit: Whether a record is a whole service or one of its operations.
     ontology: Folders of ontologies, besides those among the inputs.
     threads: How many cores parsing may use; None for all.
+    page_sections: Whether a page has its whole text, bold text and links too, which only some methods use.
     elsewhere: Other machines that parse files in place of this one's cores.
     """
 
@@ -32,6 +33,7 @@ class ReadOptions:
     unit: Literal["service", "operation"] = "service"
     ontology: tuple[Path, ...] = ()
     threads: int | None = None
+    page_sections: bool = True
     elsewhere: Elsewhere | None = None
 
 

@@ -13,7 +13,7 @@ from stook.readers.folders import distinct_inputs, walk
 from stook.readers.formats import Format
 from stook.readers.matrices import read_matrix
 from stook.readers.outcomes import Skipped, unreadable
-from stook.readers.parsing import Parsed, Rows, Service, Step
+from stook.readers.parsing import Job, Parsed, Rows, Service, Step
 from stook.readers.planning import plan
 from stook.readers.source import DiskFile
 from stook.readers.tables import read_table
@@ -71,6 +71,7 @@ def _refusal(failed: Document) -> StookError:
 def _parsed(steps: Iterable[Step], options: ReadOptions) -> Iterator[Parsed]:
     from stook.readers.workers import parse_in_order
 
+    steps = (each._replace(page_sections=options.page_sections) if isinstance(each, Job) else each for each in steps)
     return parse_in_order(steps, options.threads, options.elsewhere)
 
 

@@ -1,6 +1,7 @@
 """A web page as five fields, from one parse."""
 
 import re
+from functools import cache
 
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
@@ -26,20 +27,18 @@ _TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.IGNORECASE)
 _TITLE_END = re.compile(r"</title", re.IGNORECASE)
 
 
-def read_page(source: Source) -> Document:
+def read_page(source: Source, *, sections: bool = True) -> Document:
+    """Without `sections`, a page has only its title and its main content."""
     tree = HTMLTree.parse(_repair(_decode(without_http_headers(source.read()))))
-    title = " ".join((tree.title or "").split())
+    fields = {"title": " ".join((tree.title or "").split())}
     _remove_invisible(tree)
-    text = _lines(tree, main_content=False)
+    text = cache(lambda: _lines(tree, main_content=False))
+    if sections:
+        bold, links = _phrases(tree, ":is(b, strong):not(:is(b, strong) *)"), _phrases(tree, "a[href]")
+        fields |= {"text": text(), "bold": bold, "links": links}
     # With no template to go by, the extractor can only guess, and drops lists of links that are the page's content.
-    main = _lines(tree, main_content=True) if tree.document.query_selector(_TEMPLATE_MARKS) else text
-    fields = {
-        "title": title,
-        "text": text,
-        "bold": _phrases(tree, ":is(b, strong):not(:is(b, strong) *)"),
-        "links": _phrases(tree, "a[href]"),
-        "main": text if len(main) < min(_TINY_MAIN_CHARACTERS, len(text) / 2) else main,
-    }
+    main = _lines(tree, main_content=True) if tree.document.query_selector(_TEMPLATE_MARKS) else text()
+    fields["main"] = text() if len(main) < _TINY_MAIN_CHARACTERS and len(main) < len(text()) / 2 else main
     return Document(source.name, fields, kind="page")
 
 

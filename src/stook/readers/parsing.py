@@ -22,6 +22,7 @@ class Job(NamedTuple):
     format: Format | Skipped
     may_be_service: bool = False
     columns: dict[str, str] | None = None
+    page_sections: bool = True
 
     @property
     def may_crash(self) -> bool:
@@ -72,7 +73,7 @@ def _parse(job: Job) -> Parsed:
         case Format.HTML:
             from stook.readers.html import read_page
 
-            return read_page(file)
+            return read_page(file, sections=job.page_sections)
         case Format.PDF:
             from stook.readers.office import read_pdf
 
