@@ -19,14 +19,16 @@ KNOWN = -1  # in place of a point's new subject
 
 _LINKS = 6
 _SMOOTHING_ROUNDS = 4
-_MOST_OLD_NEIGHBOURS = 0.25  # of their share among all the points
-_LIKENESS = 0.8  # the cosine above which two centres are one subject
+_MOST_OLD_NEIGHBOURS = 0.3  # of their share among all the points
+_LIKENESS = 0.8  # the cosine above which two new groups are one subject
+_SAME_CENTRE = 0.92
+_CORNER = 0.4  # of the arrivals near an old cluster
 _POOR_FIT = 0.75  # of the fit of a cluster's own members
 _FEWEST_TESTED = 50
 _FEWEST_MEMBERS = 5
 _SMALLEST_SHARE = 0.1  # of a usual cluster's size
 _ALWAYS_ENOUGH = 50
-_WORTH_OF_A_MEMBER = 2.0  # against an old point that the subject would take
+_WORTH_OF_A_MEMBER = 4.0  # against an old point that the subject would take
 
 
 def new_subjects(runner: Runner, block: Block, clusters: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -82,8 +84,8 @@ def _stand_apart(
     fits, nearest = (_means(points, groups) @ known.T).max(axis=1), (_centres(points, groups) @ known.T).argmax(axis=1)
     fits_poorly = fits < _POOR_FIT * _fit_of_members(_means(old, old_labels), np.bincount(old_labels))[nearest]
     surges = np.bincount((arrivals @ known.T).argmax(axis=1), minlength=len(known))
-    is_unlike = (_centres(points, groups) * known[nearest]).sum(axis=1) < _LIKENESS
-    apart: np.ndarray = fits_poorly | (is_unlike & (2 * np.bincount(groups) > surges[nearest]))
+    is_unlike = (_centres(points, groups) * known[nearest]).sum(axis=1) < _SAME_CENTRE
+    apart: np.ndarray = fits_poorly | (is_unlike & (np.bincount(groups) > _CORNER * surges[nearest]))
     return apart
 
 
