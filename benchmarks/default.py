@@ -89,7 +89,7 @@ def main(work):
     if options.encoder:
         print_table(["Corpus", "NMI", "Seconds"], with_means((with_encoder(each, work) for each in EIGHT), {1}))
     elif options.bertopic:
-        races = (beside_bertopic(each, work, options.bertopic) for each in ("stackoverflow", "programmableweb", "20ng"))
+        races = (beside_bertopic(each, work, options.bertopic) for each in ("stackoverflow", "programmableweb", "bbc"))
         print_table(["Corpus", "Stook, s", "BERTopic, s", "Speed-up", "BERTopic, NMI"], races)
     else:
         header = ["Corpus", "k", "NMI", "Recipe's NMI", "NMI, k chosen", "ARI, k chosen", "k chosen"]

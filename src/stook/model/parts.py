@@ -33,6 +33,7 @@ def name_of(array: np.ndarray) -> str:
     if id(array) not in _names:
         digest = xxh3_128(_header(array))
         digest.update(_content(array))
+        release()
         _remember(array, f"{digest.hexdigest()}.npy")
     return _names[id(array)]
 
