@@ -88,7 +88,7 @@ class Shards(Generic[T]):
     def _calls(self, parameters: Sequence[Any]) -> list[list[Any]]:
         # One handle for a parameter that all the calls share lets a runner send it once.
         columns = [each.handles if isinstance(each, Shards) else [Held(each)] * len(self) for each in parameters]
-        return [list(call) for call in zip(self.handles, *columns, strict=False)]
+        return [[handle, *(column[index] for column in columns)] for index, handle in enumerate(self.handles)]
 
 
 def add_up(partials: Iterable[Any]) -> Any:

@@ -83,10 +83,10 @@ def shuffle(batches: Shards[Texts]) -> Shards[Texts]:
     every_key, sizes = map(np.concatenate, zip(*batches.collect(_keys_and_sizes), strict=True))
     keys, firsts = np.unique(every_key, return_index=True)
     bounds = shard_bounds(keys, int(sizes[firsts].sum()))
-    return batches.dealt(_within, merged, [(keys[start], keys[stop - 1]) for start, stop in pairwise(bounds)])
+    return batches.dealt(_within, _merged, [(keys[start], keys[stop - 1]) for start, stop in pairwise(bounds)])
 
 
-def merged(*pieces: Texts) -> Texts:
+def _merged(*pieces: Texts) -> Texts:
     if len(pieces) == 1:
         return pieces[0]
     views = {name: Packed.concatenate([piece.views[name] for piece in pieces]) for name in pieces[0].views}

@@ -34,7 +34,9 @@ _BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; from stook.readers.workers
 
 def parse_in_order(steps: Iterable[Step], threads: int | None, elsewhere: Elsewhere | None = None) -> Iterator[Parsed]:
     """Replace each job by its result. The other steps are results already, and keep their places."""
-    size = elsewhere.slots if elsewhere else threads or _usable_cores()
+    from stook.compute.runner import usable_cores  # Here, so that a worker does not pay for it.
+
+    size = elsewhere.slots if elsewhere else threads or usable_cores()
     pending: deque[Future[list[Parsed]]] = deque()
     with closing(_Pool(size, elsewhere)) as pool:
         for batch, weight in _batches(steps):
@@ -61,10 +63,6 @@ def serve() -> None:
 def _send(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _batches(steps: Iterable[Step]) -> Iterator[tuple[list[Step], int]]:
