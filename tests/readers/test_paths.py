@@ -158,7 +158,7 @@ def test_an_input_that_is_none_is_an_error(inputs):
     [
         ("a.pdf", "words", "damaged, or not a PDF"),
         ("a.zip", "words", "not a whole zip archive"),
-        ("a.csv.gz", gzip.compress(TABLE.encode())[:12], "the file is cut short"),
+        ("a.csv.gz", gzip.compress(TABLE.encode(), mtime=0)[:12], "the file is cut short"),
         ("a.xsd", "<html><body>404<br></body></html>", "an HTML page, not a service description"),
         ("a.wsdl", "<!DOCTYPE html><title>404</title>", "an HTML page, not a service description"),
     ],
