@@ -6,11 +6,14 @@ from pathlib import Path
 
 import pytest
 from matplotlib.image import imread
+from safetensors.numpy import save_file
 
 import stook
 from stook import StookError
 from stook.cli import app
-from stook.compare import METHODS, compare
+from stook.compare import compare
+from stook.compare.running import METHODS
+from stook.features.word_vectors import bundled_vectors
 
 TICKETS = Path(__file__).parents[1] / "examples" / "tickets.csv"
 QUICK = ["--method", "kmeans", "--repeats", 1]
@@ -65,6 +68,18 @@ def test_an_option_goes_to_the_methods_that_take_it():
     assert found.notes == ["--refine does not apply to: auto."]
     with pytest.raises(StookError, match="--refine is not an option"):
         compare(TICKETS, ["auto", "kmeans"], refine=True)
+
+
+def test_an_encoder_goes_to_the_default_method(run, tmp_path):
+    vectors = bundled_vectors()
+    (tmp_path / "tokenizer.json").write_bytes(vectors.pieces.definition.tobytes())
+    save_file({"embeddings": vectors.table[:, :32].copy()}, tmp_path / "model.safetensors")
+    printed = run(*QUICK, "--method", "auto", "-k", 8, "--encoder", tmp_path, "--json")
+    encoded, plain = (stook.cluster(TICKETS, 8, encoder=each).evaluate().scores for each in (tmp_path, None))
+    assert json.loads(printed.out)["runs"][1]["measures"]["silhouette"] == encoded["silhouette"] != plain["silhouette"]
+    assert "--encoder does not apply to: kmeans." in printed.err
+    with pytest.raises(StookError, match="only with --method auto"):
+        run(*QUICK, "--encoder", tmp_path)
 
 
 def test_a_method_that_cannot_run_costs_only_its_own_rows():

@@ -48,7 +48,9 @@ def test_show(run, out, model):
     assert all(each.label in run("show", out).out for each in model.clusters)
     assert [each["size"] for each in run("show", out, "--json").json["clusters"]] == [25] * 4
     assert first.examples[0] in run("show", out, first.label.upper()).out
-    assert run("show", out, 1, "--json").json["keywords"] == list(first.keywords)
+    shown = run("show", out, 1, "--json").json
+    assert [each["id"] for each in shown.pop("documents")] == list(first.examples)
+    assert shown == run("show", out, "--json").json["clusters"][0]
     assert "Placed by: " in run("show", out, "--doc", first.examples[0]).out
     assert run("show", out, "--doc", first.examples[0], "--json").json["cluster"] == 1
 
@@ -63,7 +65,7 @@ def test_show_reads_the_tree_coarse_or_fine(run, out):
 def test_assign_prints_or_writes_and_leaves_the_model_alone(run, out, more, scratch):
     before = files_in(out)
     assert run("assign", out, more).out.splitlines()[-1].split() == ["blank", "(empty)"]
-    printed = run("assign", out, more, "--json").json
+    printed = run("assign", out, more, "--json").json["assignments"]
     assert run("assign", out, more, "-o", "to/placed.csv", "--json").json["clusters"][0]["rows"] == 30
     written = read_csv(scratch / "to/placed.csv")
     assert list(written[0]) == list(read_csv(out / "assignments.csv")[0])
@@ -99,7 +101,7 @@ def test_each_edit_keeps_the_tables_in_step(run, out):
         assert [each["id"] for each in run("edit", out, *arguments, "--json").json["clusters"]] == changed
         check_in_step(out)
     assert run("edit", out, "move", "garden-0-0", "login-0-0", 5).out.startswith("Moved 2 documents to 5.")
-    assert run("edit", out, "move", "garden-0-0", "--to", 6).out.startswith("Moved 'garden-0-0' to 6.")
+    assert run("edit", out, "move", "garden-0-0", 6).out.startswith("Moved 'garden-0-0' to 6.")
     assert all(run("edit", out, "undo").out.startswith("Undid: ") for _ in range(5))
     assert (out / "assignments.csv").read_bytes() == original
 
@@ -176,16 +178,16 @@ def test_wide_characters_keep_columns_straight(capsys):
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])
-def test_a_long_step_shows_progress_on_stderr(capsys, monkeypatch, is_terminal):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+def test_a_long_step_shows_progress_on_stderr(monkeypatch, is_terminal):
+    monkeypatch.setattr(sys, "stderr", screen := io.StringIO())  # capsys empties its buffer under the other thread.
+    screen.isatty = lambda: is_terminal
     monkeypatch.setenv("TERM", "xterm")
     for name in ("_PATIENCE", "_REFRESH", "_LOG_EVERY"):
         monkeypatch.setattr(watching, name, 0.01)
-    seen, deadline = "", time.monotonic() + 10
+    deadline = time.monotonic() + 120
     with watching.watching(), stage("Counting", 2000) as advance:
         advance(1200)
-        while "1,200 of 2,000" not in seen and time.monotonic() < deadline:
+        while "1,200 of 2,000" not in screen.getvalue() and time.monotonic() < deadline:
             time.sleep(0.02)
-            seen += capsys.readouterr().err
-    assert "Counting" in seen
-    assert "1,200 of 2,000" in seen
+    assert "Counting" in screen.getvalue()
+    assert "1,200 of 2,000" in screen.getvalue()

@@ -5,6 +5,7 @@ STOOK_KILLS=100 kills each command that many times.
 
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -25,6 +26,17 @@ COMMANDS = {
     "update": ["update", "out", "more.csv"],
     "edit": ["edit", "out", "split", "1"],
 }
+# The disk fills only when the table is about to be written, or Numba's cache could run into it first.
+FULL_DISK = """
+import resource
+from stook.model import exporting
+
+def export(*arguments, unlimited=exporting.export):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+    unlimited(*arguments)
+
+exporting.export = export
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +54,8 @@ def start(*arguments, prelude="", stdout=subprocess.PIPE):
 def outcome(process):
     _, errors = process.communicate(timeout=300)
     assert "Traceback" not in errors
-    return process.returncode, errors
+    # Whether there is progress to show depends on the machine's load, and on what other tests have compiled.
+    return process.returncode, re.sub(r"(?m)^(Compiling for .*|[\w ]+\.\.\.[\d,of ]*)\n", "", errors)
 
 
 def wait_until_it_writes(process, out):
@@ -99,10 +112,8 @@ def test_ctrl_c_is_quiet_and_changes_nothing(out):
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "parquet"])
 def test_a_full_disk_is_one_line_and_leaves_no_file(out, scratch, format):
-    stook.load(out).assign(["Compile before the limit, which Numba's cache would run into."])
     before = files_in(scratch)
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
-    status, errors = outcome(start("assign", "out", "more.csv", "-o", f"placed.{format}", prelude=limit))
+    status, errors = outcome(start("assign", "out", "more.csv", "-o", f"placed.{format}", prelude=FULL_DISK))
     assert (status, errors.startswith("Error: Cannot write"), errors.count("\n")) == (1, True, 1)
     assert files_in(scratch) == before
 

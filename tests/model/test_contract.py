@@ -64,7 +64,7 @@ def test_updates_and_edits_survive_a_reload_and_can_be_undone(model, scratch):
     start, original = model.assignments, clusters_by_id(model)
     assert model.update(rows(count=3, seed=1)).added == 12
     assert clusters_by_id(model).items() >= original.items()
-    parts = model.split(1)
+    parts = [each.id for each in model.split(1).clusters]
     model.merge(2, 3, label="Both")
     model.move("garden-0-0", parts[0])
     model.rename(parts[1], "Renamed")

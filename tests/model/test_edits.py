@@ -8,6 +8,10 @@ def outside(model, clusters):
     return [each for each in model.assignments if each.cluster not in clusters]
 
 
+def ids(edited):
+    return [each.id for each in edited.clusters]
+
+
 def later(model, subject):
     return {each.cluster for each in model.assign(texts(subject, 10, seed=5))}
 
@@ -36,7 +40,7 @@ def test_split_finds_the_subjects_inside_and_holds_for_later_texts(model):
     both = [cluster_about(model, "garden"), cluster_about(model, "login")]
     others = outside(model, both)
     model.merge(*both, label="Both")
-    assert model.split("Both") == [5, 6]
+    assert ids(model.split("Both")) == [5, 6]
     assert later(model, "garden") == {cluster_about(model, "garden")}
     assert later(model, "garden") | later(model, "login") == {5, 6}
     assert [each.groups[-1] for each in model.clusters[-2:]] == ["Both", "Both"]
@@ -59,7 +63,7 @@ def test_a_move_follows_its_cluster_through_merges_and_splits(model):
     model.move("delivery-0-0", garden)
     model.merge(login, garden)
     assert model.assignments[0].cluster == login
-    parts = model.split(login)
+    parts = ids(model.split(login))
     assert model.assignments[0].cluster in parts
 
 
@@ -71,18 +75,28 @@ def test_a_cluster_that_moves_have_emptied_remains(model, scratch):
     assert later(model, "garden") == {garden}
 
 
+def test_an_edit_gives_the_clusters_that_it_made_or_changed(model):
+    garden, login = cluster_about(model, "garden"), cluster_about(model, "login")
+    assert model.rename(garden, "Green").clusters == [model.cluster_named("green")]
+    moved = model.move("garden-0-0", login)
+    assert moved.change == f"moved 'garden-0-0' to {login}"
+    assert {each.id: each.size for each in moved.clusters} == {garden: 24, login: 26}
+    assert ids(model.merge(login, garden)) == [login]
+    assert ids(model.undo()) == sorted([garden, login])
+
+
 def test_ids_are_never_reused_even_after_undo_and_reload(out):
     with stook.edit(out) as model:
-        assert model.split(1) == [5, 6]
-        assert model.undo() == "split 1 into 5, 6"
-    assert stook.load(out).split(1) == [7, 8]
+        assert ids(model.split(1)) == [5, 6]
+        assert model.undo().change == "undid: split 1 into 5, 6"
+    assert ids(stook.load(out).split(1)) == [7, 8]
 
 
 def test_everything_can_be_merged_into_one(model):
     model.merge(1, 2, 3, 4)
     check_sound(model)
     assert model.explain("garden-0-0").second is None
-    assert len(model.split(1, 4)) == 4
+    assert len(model.split(1, 4).clusters) == 4
     assert model.evaluate("topic").scores["nmi"] == pytest.approx(1)
 
 

@@ -23,7 +23,7 @@ def test_the_rule_gives_back_the_fit(method, scratch):
 
 
 def test_the_rule_gives_back_every_edit(model):
-    parts = model.split(1, 3)
+    parts = [each.id for each in model.split(1, 3).clusters]
     model.merge(2, parts[0])
     model.move("garden-0-0", 2)
     model.split(2)

@@ -17,7 +17,7 @@ def test_a_model_of_every_format_opens_whole_and_can_still_be_changed(version, m
     folder = scratch / method
     with stook.edit(folder) as model:
         assert answers(model) == json.loads((folder / "answers.json").read_text())
-        assert model.undo().startswith("moved")
+        assert model.undo().change.startswith("undid: moved")
         assert model.update(rows(count=2, seed=1)).added == 8
     check_sound(stook.load(folder))
     check_in_step(folder)

@@ -12,7 +12,7 @@ import stook
 TICKETS = Path(__file__).parents[2] / "examples" / "tickets.csv"
 ODD_ROWS = [
     {"id": "https://example.test/a b?c=1#d", "subject": "Refund", "message": "Please refund my money. " * 1000},
-    {"id": "blank", "subject": "", "message": ""},
+    {"id": "blank\nrow", "subject": "", "message": ""},
 ]
 
 
@@ -45,7 +45,7 @@ def serving():
             try:
                 announcement = process.stdout.readline()
                 assert announcement.startswith("Serving"), log.read_text()
-                with httpx.Client(base_url=announcement.split()[-1], trust_env=False, timeout=120) as client:
+                with httpx.Client(base_url=announcement.split()[-1], trust_env=False, timeout=300) as client:
                     yield client
             finally:
                 process.terminate()

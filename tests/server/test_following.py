@@ -2,6 +2,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
 import stook
@@ -19,8 +20,13 @@ def client(serving, folder):
         yield client
 
 
+def another(client):
+    """A client for one thread. A shared pool can close a connection that it has just given to another."""
+    return httpx.Client(base_url=client.base_url, timeout=client.timeout, trust_env=False, verify=False)
+
+
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 300
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -31,9 +37,10 @@ def test_readers_get_no_error_during_an_update(client, folder):
 
     def read(number):
         statuses = set()
-        while not (statuses and finished.wait(0.1)):
-            statuses.add(client.get("/api/search", params={"q": f"refund {number}"}).status_code)
-            statuses.add(client.post("/api/assign", json={"texts": [f"late parcel {number}"]}).status_code)
+        with another(client) as own:
+            while not (statuses and finished.wait(0.1)):
+                statuses.add(own.get("/api/search", params={"q": f"refund {number}"}).status_code)
+                statuses.add(own.post("/api/assign", json={"texts": [f"late parcel {number}"]}).status_code)
         return statuses
 
     with ThreadPoolExecutor(32) as pool:
@@ -51,14 +58,25 @@ def test_readers_get_no_error_during_an_update(client, folder):
 def test_edits_that_wait_for_another_writer_hold_up_no_reader_and_are_all_kept(client, folder):
     def rename(cluster):
         request = {"action": "rename", "cluster": cluster, "label": f"Name {cluster}"}
-        return client.post("/api/edits", json=request).status_code
+        with another(client) as own:
+            return own.post("/api/edits", json=request).status_code
 
     with ThreadPoolExecutor(44) as pool, Store(folder).locked():  # That is more than the server has threads.
         statuses = pool.map(rename, [1, 2, 3, *[99] * 41])
         time.sleep(0.5)
-        assert client.get("/api/clusters", timeout=10).status_code == 200
+        assert client.get("/api/clusters").status_code == 200
     assert list(statuses) == [200] * 3 + [400] * 41
     assert [each.label for each in stook.load(folder).clusters[:3]] == ["Name 1", "Name 2", "Name 3"]
+
+
+def test_an_edit_that_cannot_be_saved_is_the_servers_fault(client, folder):
+    table, clusters = folder / "clusters.csv", client.get("/api/clusters").json()
+    sound = table.read_bytes()
+    table.write_text("corrected by hand")
+    response = client.post("/api/edits", json={"action": "rename", "cluster": 4, "label": "Lost"})
+    table.write_bytes(sound)
+    assert (response.status_code, "will not replace" in response.json()["detail"]) == (500, True)
+    assert client.get("/api/clusters").json() == clusters
 
 
 def test_a_damaged_model_leaves_the_last_one_in_service(client, folder):

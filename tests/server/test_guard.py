@@ -1,9 +1,11 @@
+import gzip
+
 import pytest
 
 from stook.server.guard import LARGEST_BODY
 from stook.server.listening import Address
 
-TOKEN = "a-token-for-tests"
+TOKEN = "a+token/for+tésts=="
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +41,17 @@ def test_a_form_cannot_edit(client):
     assert response.status_code == 415
 
 
+def test_a_compressed_body_is_refused_as_such(client):
+    headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
+    response = client.post("/api/assign", content=gzip.compress(b'{"texts": []}'), headers=headers)
+    assert (response.status_code, response.headers["accept-encoding"]) == (415, "identity")
+
+
+def test_an_offer_of_http_2_is_passed_over_quietly(client, folder):
+    assert client.get("/api/summary", headers={"Connection": "Upgrade", "Upgrade": "h2c"}).status_code == 200
+    assert "WARNING" not in (folder / "log.txt").read_text()
+
+
 @pytest.mark.parametrize("is_chunked", [False, True])
 def test_a_large_body_is_refused(client, is_chunked):
     def post(size):
@@ -54,12 +67,14 @@ def test_a_large_body_is_refused(client, is_chunked):
 
 @pytest.mark.parametrize("path", ["/", "/?token=wrong", "/openapi.json", f"/api/clusters?token={TOKEN}"])
 def test_a_token_is_needed_everywhere(guarded, path):
-    assert guarded.get(path).status_code == 401
-    assert guarded.get(path, headers={"Authorization": "Bearer wröng".encode()}).status_code == 401
+    missing, wrong = guarded.get(path), guarded.get(path, headers={"Authorization": "Bearer wröng".encode()})
+    assert (missing.status_code, wrong.status_code) == (401, 401)
+    assert missing.headers["www-authenticate"] == 'Bearer realm="stook"'
+    assert wrong.headers["www-authenticate"] == 'Bearer realm="stook", error="invalid_token"'
 
 
 def test_the_token_admits_any_host_but_no_other_origin(guarded):
-    headers = {"Authorization": f"Bearer {TOKEN}", "Host": "stook.test"}
+    headers = {"Authorization": f"bearer {TOKEN}".encode(), "Host": "stook.test"}
     assert guarded.get("/api/clusters", headers=headers).status_code == 200
     assert guarded.get("/api/clusters", headers={**headers, "Origin": "https://other.test"}).status_code == 403
 

@@ -11,8 +11,15 @@ def test_clusters_are_the_models(client, folder):
     assert client.get("/api/clusters").json() == {"clusters": clusters}
     for name in (clusters[2]["id"], clusters[2]["label"]):
         assert client.get(f"/api/clusters/{quote(str(name))}").json() == clusters[2]
-    summary = client.get("/api/summary").json()
-    assert (summary["clusters"], summary["records"], summary["empty"]) == (8, 322, 1)
+    assert client.get("/api/summary").json() == plain(stook.load(folder).summary)
+
+
+@pytest.mark.parametrize("path", ["/", "/api/clusters", "/api/clusters/99"])
+def test_head_is_get_without_the_body(client, path):
+    head, get = client.head(path), client.get(path)
+    assert (head.status_code, head.content) == (get.status_code, b"")
+    assert int(head.headers["content-length"]) == len(get.content)
+    assert set(client.delete(path).headers["allow"].split(", ")) == {"GET", "HEAD"}
 
 
 def test_pages_cover_a_cluster_from_its_most_confident_document(client, folder):
@@ -36,7 +43,7 @@ def test_a_document_is_found_by_any_id(client):
     found = client.get(f"/api/documents/{quote(name, safe='')}").json()
     assert (found["id"], found["columns"], found["length"]) == (name, {"id": name}, len(found["text"]))
     assert "refund" in found["words"]
-    assert client.get("/api/documents/blank").json()["status"] == "empty"
+    assert client.get("/api/documents/blank%0Arow").json()["status"] == "empty"
 
 
 def test_search_is_the_models(client, folder):
@@ -103,13 +110,17 @@ def test_the_page_is_live_and_follows_edits(client):
         ("/api/documents?offset=-1", None, 422, "offset"),
         ("/api/search", None, 400, "what to search for"),
         ("/api/search?q=a&top=1001", None, 422, "top"),
+        ("/api/search?q=a&limit=3", None, 422, "limit"),
+        ("/api/documents?top=3", None, 422, "top"),
         ("/api/search?input=Book", None, 400, "services"),
         pytest.param("/api/search?q=" + "é" * 10_001, None, 422, "10000", id="long query"),
         ("/docs", None, 404, "Not Found"),
         ("/api/assign", "{}", 422, "texts"),
+        ("/api/assign", '{"texts": [], "records": []}', 422, "either"),
         ("/api/assign", "{", 422, "JSON"),
         pytest.param("/api/assign", "[" * 100_000, 400, "parsing", id="deep JSON"),
         pytest.param("/api/assign", '{"records": [' + '{"a":' * 400 + "1" + "}" * 400 + "]}", 422, "", id="deep row"),
+        ("/api/edits", '{"action": "merge", "clusters": [1]}', 422, "at least 2"),
         ("/api/edits", '{"action": "delete"}', 422, "rename"),
         ("/api/edits", '{"action": "rename", "cluster": 1, "label": " "}', 400, "1 to 200"),
         ("/api/edits", '{"action": "rename", "cluster": true, "label": "x"}', 422, "cluster"),
@@ -126,10 +137,18 @@ def test_a_mistake_gets_a_message(client, path, body, status, words):
     assert words in response.json()["detail"]
 
 
+def test_the_description_says_what_a_request_needs(client):
+    description = client.get("/openapi.json").json()
+    assert description["security"] == [{"token": []}, {}]
+    assert description["components"]["securitySchemes"]["token"] == {"type": "http", "scheme": "bearer"}
+    documents = description["components"]["schemas"]["NewDocuments"]
+    assert (documents["minProperties"], documents["maxProperties"]) == (1, 1)
+
+
 def test_the_description_covers_every_answer(client):
     description = client.get("/openapi.json").json()
     operations = [operation for path in description["paths"].values() for operation in path.values()]
     assert {"search", "assign", "edit", "list_clusters", "get_document"} <= {each["operationId"] for each in operations}
     for operation in operations:
-        assert operation["responses"].keys() == {"200", "4XX"}
+        assert operation["responses"].keys() - {"500"} == {"200", "4XX"}
         assert "$ref" in operation["responses"]["200"]["content"]["application/json"]["schema"]

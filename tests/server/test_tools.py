@@ -8,7 +8,8 @@ import stook
 from stook.model.plain import plain
 
 
-def test_the_official_client_can_search_and_browse(saved):
+def test_the_official_client_can_search_and_browse(saved, monkeypatch):
+    monkeypatch.setattr("mcp.client.session.DISCOVER_TIMEOUT_SECONDS", 300)  # The server may have kernels to compile.
     folder = saved()
     model = stook.load(folder)
     arguments = ["-m", "stook", "serve", str(folder), "--mcp"]
@@ -44,4 +45,4 @@ def test_the_official_client_can_search_and_browse(saved):
             while (await call("list_clusters"))["clusters"][0]["label"] != "Renamed meanwhile":
                 await asyncio.sleep(0.05)
 
-    asyncio.run(asyncio.wait_for(converse(), 120))
+    asyncio.run(asyncio.wait_for(converse(), 600))

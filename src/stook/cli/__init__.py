@@ -24,17 +24,17 @@ _COMMANDS = {
     "report": "Write report.html for a model.",
     "serve": "Serve the report and a JSON API, or answer over MCP.",
 }
+EDITS = {
+    "rename": "CLUSTER 'NEW LABEL'",
+    "merge": "CLUSTER CLUSTER... [--label LABEL]",
+    "split": "CLUSTER [-k PARTS]",
+    "move": "DOCUMENT... CLUSTER",
+    "undo": "",
+}
 _DETAILS = {
     "update": "\n\nA document whose own id is already in the model replaces that row, or is skipped if it is the same.",
-    "edit": """
-
-An edit also holds for documents that come later. Name a cluster by its id or its label.
-
-  stook edit OUT rename CLUSTER LABEL
-  stook edit OUT merge CLUSTER CLUSTER... [--label LABEL]
-  stook edit OUT split CLUSTER [-k PARTS]
-  stook edit OUT move DOCUMENT... CLUSTER
-  stook edit OUT undo""",
+    "edit": "\n\nAn edit also holds for documents that come later. Name a cluster by its id or its label.\n"
+    + "".join(f"\n  stook edit OUT {action} {arguments}" for action, arguments in EDITS.items()),
 }
 
 app = App(
@@ -62,14 +62,14 @@ def main() -> None:
         finally:
             sys.stdout.flush()  # If it cannot be written, fail here and not in the interpreter's last moments.
     except StookError as error:
-        _fail(f"Error: {error}", 1)
+        _fail(str(error))
     except MemoryError:
-        _fail("Error: There is not enough memory for this input. Try a smaller -k, or fewer --threads.", 1)
+        _fail("There is not enough memory for this input. Try a smaller -k, or fewer --threads.")
     except BrokenPipeError:  # As under `| head`.
         _discard_output()
     except OSError as error:
         _discard_output()
-        _fail(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else "."), 1)
+        _fail(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "."))
     finally:
         gc.freeze()  # Spares the interpreter a last collection on its way out.
 
@@ -78,8 +78,8 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _fail(message: str, status: int) -> None:
+def _fail(message: str) -> None:
     from stook.cli.output import warn
 
-    warn(message)
-    sys.exit(status)
+    warn(f"Error: {message}")
+    sys.exit(1)

@@ -40,7 +40,7 @@ def assign(
     print_notes(tally)
     if not out:
         if json:
-            print_json(list(assigned))
+            print_json({"input": tally, "assignments": list(assigned)})
         else:
             rows = ([each.id, each.cluster, each.confidence, each.label or f"({each.status})"] for each in assigned)
             print_table(["id", "cluster", "confidence", "label"], rows)

@@ -5,9 +5,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import stook
-from stook.cli.options import Flag, Inputs, Json, Reading, Scheduler, Threads, Tuning
+from stook.cli.options import Encoder, Flag, Inputs, Json, Reading, Scheduler, Threads, Tuning
 from stook.cli.output import counted, print_json, say
-from stook.cli.summaries import print_notes, print_tally, print_tree
+from stook.cli.summaries import overview, print_notes, print_tally, print_tree
 from stook.cli.watching import watching
 from stook.model.settings import Format, Method
 
@@ -22,7 +22,7 @@ def cluster(
     k: Annotated[int | None, Parameter(name="-k")] = None,
     method: Method = "auto",
     topics: Path | None = None,
-    encoder: str | None = None,
+    encoder: Encoder = None,
     format: Format = "csv",
     no_report: Flag = False,
     force: Flag = False,
@@ -40,7 +40,6 @@ def cluster(
         k: How many clusters. Without it, the data decides.
         method: The default, or a method from the papers.
         topics: A YAML or JSON file of clusters that should exist, each with a few words or examples.
-        encoder: A sentence encoder's folder or hub name, such as Xenova/all-MiniLM-L6-v2. Slower, and better.
         format: Of the two tables.
         no_report: Leave out report.html.
         force: Replace a model even if it holds edits or updates.
@@ -59,19 +58,13 @@ def cluster(
             inputs, k, method, topics=topics, encoder=encoder, threads=threads, client=scheduler, seed=seed, **options
         )
         model.save(out, format=format, report=not no_report, force=force)
-    summary, clusters = model.summary, model.clusters
-    print_notes(summary.input)
+    tally = model.summary.input
+    print_notes(tally)
     if json:
-        print_json(
-            {
-                **summary._asdict(),
-                "clusters": clusters,
-                "tree": model.tree,
-                "files": [str(out / each) for each in names],
-            }
-        )
+        print_json({**overview(model), "files": [str(out / each) for each in names]})
         return
-    print_tally(summary.input)
+    clusters = model.clusters
+    print_tally(tally)
     say(f"Found {counted(len(clusters), 'cluster')} in {time.perf_counter() - started:.1f} s.\n")
     print_tree(model.tree, clusters, None if len(clusters) <= _MOST_LINES else 2)
     say(f"\nWrote {', '.join(names)} and model/ in {out}. Look closer with: stook show {out} {clusters[0].id}")

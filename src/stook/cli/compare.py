@@ -1,10 +1,10 @@
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from stook.cli.options import Inputs, Json, Reading, Threads, Tuning
+from stook.cli.options import Encoder, Inputs, Json, Reading, Threads, Truth, Tuning
 from stook.cli.output import print_json, print_table, say, warn
 from stook.cli.summaries import print_notes, print_tally
 from stook.cli.watching import watching
@@ -12,7 +12,7 @@ from stook.errors import StookError
 from stook.model.settings import MOST_CLUSTERS, Method
 
 if TYPE_CHECKING:
-    from stook.compare import Result
+    from stook.compare.results import Result
 
 _RANGE = re.compile(r"\s*([0-9]{1,9})(?::([0-9]{1,9})(?::([1-9][0-9]{0,8}))?)?\s*")
 
@@ -22,10 +22,11 @@ def compare(
     /,
     *,
     out: Annotated[Path, Parameter(alias="-o")],
-    truth: str | None = None,
+    truth: Truth = None,
     method: Annotated[tuple[Method, ...], Parameter(show_default=False)] = (),
     k: Annotated[tuple[str, ...], Parameter(name="-k", show_default=False)] = (),
     repeats: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1000))] = 3,
+    encoder: Encoder = None,
     seed: int = 0,
     threads: Threads = None,
     json: Json = False,
@@ -36,7 +37,6 @@ def compare(
 
     Args:
         out: The folder for the tables and the plots.
-        truth: A column of the input, a table with the columns id and label, or a CLUTO .rclass file.
         method: Repeat it for several. Without it, all are run.
         k: Numbers of clusters, such as 20, or 5,10,20, or 5:50:5 for 5 to 50 in fives. Without it, the data decides.
         repeats: How many runs of each, with a seed apiece.
@@ -44,24 +44,26 @@ def compare(
     """
     ks = sorted({each for text in k for part in text.split(",") for each in _numbers(part)})
     with watching():
-        from stook import compare as comparing
+        from stook.compare import running
+        from stook.compare.results import MAIN_SCORES, check_plots, checked_paths
 
         try:
-            comparing.check_plots()
+            check_plots()
             plots = True
         except StookError as error:
             warn(f"Note: There will be tables only. {error}")
             plots = False
-        comparing.checked_paths(out, plots=plots)
-        options = {"truth": truth, "repeats": repeats, "seed": seed, **vars(reading), **tuning.given()}
-        found = comparing.compare(inputs, method or comparing.METHODS, ks or [None], threads=threads, **options)
+        checked_paths(out, plots=plots)
+        options: dict[str, Any] = {"truth": truth, "repeats": repeats, "seed": seed, "encoder": encoder}
+        options |= vars(reading) | tuning.given()
+        found = running.compare(inputs, method or running.METHODS, ks or [None], threads=threads, **options)
     print_notes(found.input)
     for note in found.notes:
         warn(f"Note: {note}")
     if not json:  # Before saving, so that a full disk does not cost the results too.
         print_tally(found.input)
         say(f"Each figure is the mean of {repeats} runs ± their standard deviation.\n" if repeats > 1 else "")
-        _print_results(found.results, list(comparing.MAIN_SCORES))
+        _print_results(found.results, list(MAIN_SCORES))
     paths = found.save(out, plots=plots)
     if json:
         files = list(map(str, paths))

@@ -3,19 +3,13 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import stook
+from stook.cli import EDITS
 from stook.cli.options import Folder, Json, Threads
 from stook.cli.output import one_line, print_json, print_table, say
 from stook.cli.watching import watching
 from stook.errors import StookError
 
 Action = Literal["rename", "merge", "split", "move", "undo"]
-_USAGE = {
-    "rename": "rename CLUSTER 'NEW LABEL'",
-    "merge": "merge CLUSTER CLUSTER... [--label LABEL]",
-    "split": "split CLUSTER [-k PARTS]",
-    "move": "move DOCUMENT... CLUSTER",
-    "undo": "undo",
-}
 
 
 def edit(
@@ -25,7 +19,6 @@ def edit(
     *arguments: str,
     label: str | None = None,
     parts: Annotated[int | None, Parameter(name=["-k", "--parts"])] = None,
-    to: str | None = None,
     threads: Threads = None,
     json: Json = False,
 ) -> None:
@@ -35,28 +28,24 @@ def edit(
         arguments: Clusters by id or label, and documents by id.
         label: For merge: the label of the merged cluster.
         parts: For split: how many parts. The default is 2.
-        to: For move: the cluster, in place of the last argument.
     """
     with watching(), stook.edit(folder, threads) as model:
-        before = {(each.id, each.label, each.size) for each in model.clusters}
-        match action, [*arguments, *[to] * (to is not None)], label, parts, to:
-            case "rename", [cluster, new_label], None, None, None:
-                model.rename(str(cluster), str(new_label))
-            case "merge", [_, _, *_], _, None, None:
-                model.merge(*arguments, label=label)
-            case "split", [cluster], None, _, None:
-                model.split(str(cluster), 2 if parts is None else parts)
-            case "move", [*documents, cluster], None, None, _ if documents:
-                model.move([str(each) for each in documents], str(cluster))
-            case "undo", [], None, None, None:
-                undone = model.undo()
+        match action, arguments, label, parts:
+            case "rename", [cluster, new_label], None, None:
+                done = model.rename(cluster, new_label)
+            case "merge", [_, _, *_], _, None:
+                done = model.merge(*arguments, label=label)
+            case "split", [cluster], None, _:
+                done = model.split(cluster, 2 if parts is None else parts)
+            case "move", [*documents, cluster], None, None if documents:
+                done = model.move(documents, cluster)
+            case "undo", [], None, None:
+                done = model.undo()
             case _:
-                raise StookError(f"Write it as: stook edit {folder} {_USAGE[action]}")
-    done = f"undid: {undone}" if action == "undo" else model.summary.changes[-1]
-    changed = [each for each in model.clusters if (each.id, each.label, each.size) not in before]
+                raise StookError(f"Write it as: stook edit {folder} {action} {EDITS[action]}".rstrip())
     if json:
-        print_json({"change": done, "clusters": changed})
+        print_json(done)
         return
-    say(one_line(done[0].upper() + done[1:] + "."))
-    if changed:
-        print_table(["cluster", "size", "label"], ([each.id, each.size, each.label] for each in changed))
+    say(one_line(done.change[0].upper() + done.change[1:] + "."))
+    if done.clusters:
+        print_table(["cluster", "size", "label"], ([each.id, each.size, each.label] for each in done.clusters))

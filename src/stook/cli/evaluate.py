@@ -1,15 +1,11 @@
 import stook
-from stook.cli.options import Folder, Json, Threads
+from stook.cli.options import Folder, Json, Threads, Truth
 from stook.cli.output import counted, print_json, print_table, say, warn
 from stook.cli.watching import watching
 
 
-def evaluate(folder: Folder, /, *, truth: str | None = None, threads: Threads = None, json: Json = False) -> None:
-    """Score the clusters, against known classes if you have them.
-
-    Args:
-        truth: A column of the input, a table with the columns id and label, or a CLUTO .rclass file.
-    """
+def evaluate(folder: Folder, /, *, truth: Truth = None, threads: Threads = None, json: Json = False) -> None:
+    """Score the clusters, against known classes if you have them."""
     with watching():
         found = stook.load(folder, threads).evaluate(truth)
     for note in found.notes:

@@ -17,6 +17,14 @@ Text = Annotated[
     tuple[str, ...], Parameter(help="A column that holds the text. Repeat it for several.", show_default=False)
 ]
 Id = Annotated[str | None, Parameter(help="The column that holds the ids.")]
+Encoder = Annotated[
+    str | None,
+    Parameter(help="A sentence encoder's folder or hub name, such as Xenova/all-MiniLM-L6-v2. Slower, and better."),
+]
+Truth = Annotated[
+    str | None,
+    Parameter(help="A column of the input, a table with the columns id and label, or a CLUTO .rclass file."),
+]
 Threads = Annotated[
     int | None, Parameter(help="How many cores to use. It never changes a result.", validator=validators.Number(gte=1))
 ]

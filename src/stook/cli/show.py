@@ -5,12 +5,13 @@ from cyclopts import Parameter, validators
 import stook
 from stook.cli.options import Folder, Json
 from stook.cli.output import clipped, counted, one_line, print_json, print_table, say
-from stook.cli.summaries import print_notes, print_tally, print_tree
+from stook.cli.summaries import overview, print_notes, print_tally, print_tree
 from stook.cli.watching import watching
 from stook.errors import StookError
 
 if TYPE_CHECKING:
     from stook.model.explaining import Explanation
+    from stook.model.results import Cluster
 
 _LONGEST_TEXT = 600
 
@@ -39,9 +40,9 @@ def show(
             explanation = model.explain(doc)
         (print_json if json else _print_explanation)(explanation)
     elif cluster is not None:
-        _show_cluster(model, model.state.cluster_named(cluster), json)
+        _show_cluster(model, model.cluster_named(cluster), json)
     elif json:
-        print_json({**model.summary._asdict(), "clusters": model.clusters, "tree": model.tree})
+        print_json(overview(model))
     else:
         print_notes(model.summary.input)
         print_tally(model.summary.input)
@@ -51,13 +52,12 @@ def show(
             say("\n" + one_line(f"{counted(len(changes), 'change')} so far. The latest: {changes[-1]}."))
 
 
-def _show_cluster(model: "stook.Model", number: int, json: bool) -> None:
+def _show_cluster(model: "stook.Model", cluster: "Cluster", json: bool) -> None:
     from stook.features.views import display_text
 
-    [cluster] = (each for each in model.clusters if each.id == number)
-    examples = [{"id": each.id, "text": display_text(each)} for each in model.state.examples(number)]
+    examples = [{"id": each.id, "text": display_text(each)} for each in model.state.examples(cluster.id)]
     if json:
-        print_json({**cluster._asdict(), "examples": examples})
+        print_json({**cluster._asdict(), "documents": examples})
         return
     say(one_line(f"Cluster {cluster.id}: {cluster.label}"))
     say(one_line(counted(cluster.size, "document") + (f", in {' > '.join(cluster.groups)}" if cluster.groups else "")))

@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING, Any
 from stook.cli.output import clipped, counted, one_line, print_table, say, warn
 
 if TYPE_CHECKING:
+    from stook.model.model import Model
     from stook.model.results import Cluster
     from stook.model.summary import Tally
     from stook.model.tree import Group
 
 _LONGEST_LABEL = 60
+
+
+def overview(model: "Model") -> dict[str, object]:
+    """What `cluster` and `show` print as JSON."""
+    return {**model.summary._asdict(), "clusters": model.clusters, "tree": model.tree}
 
 
 def print_tally(tally: "Tally", noun: str = "record") -> None:

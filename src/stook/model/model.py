@@ -15,7 +15,16 @@ from stook.features.document_vectors import check_given_vectors
 from stook.model.catalogue import Catalogue
 from stook.model.intake import Reading, documents_in, in_batches, no_documents, take_in
 from stook.model.placing import placed
-from stook.model.results import Assigned, Assignment, Cluster, assignments_of, cluster_table, clusters_of
+from stook.model.results import (
+    Assigned,
+    Assignment,
+    Cluster,
+    Edited,
+    assignments_of,
+    cluster_table,
+    clusters_of,
+    edit_between,
+)
 from stook.model.settings import Format
 from stook.model.state import State
 from stook.model.store import REPORT, Store, Writer, table_names
@@ -72,11 +81,11 @@ class Model:
                 model._save(store, None, model._write_report if model._has_report else None, force=False)
 
     @staticmethod
-    def write_report(path: str | os.PathLike[str], truth: "Truth | None" = None) -> Path:
+    def write_report(path: str | os.PathLike[str], truth: "Truth | None" = None, threads: int | None = None) -> Path:
         """Give a saved model its report."""
         store = Store(path)
         with store.locked():
-            model = Model.load(path)
+            model = Model.load(path, threads)
             model._save(store, None, partial(model._write_report, truth=truth), force=False)
         return store.path / REPORT
 
@@ -89,7 +98,7 @@ class Model:
 
     @property
     def clusters(self) -> list[Cluster]:
-        return clusters_of(self.state)
+        return clusters_of(self.state, self.state.names)
 
     @property
     def assignments(self) -> list[Assignment]:
@@ -134,6 +143,10 @@ class Model:
                 raise no_documents(findings)
             catalogue = Catalogue((), 0).followed_by(intake.batches)
             return Assigned(catalogue, Reading.of(findings), placed(state, intake.texts, catalogue.keys), state.names)
+
+    def cluster_named(self, name: ClusterName) -> Cluster:
+        """The cluster that has an id or a label."""
+        return clusters_of(self.state, [self.state.cluster_named(name)])[0]
 
     def documents(self, cluster: ClusterName | None = None, *, offset: int = 0, limit: int = 50) -> "Page":
         """A page of one cluster's documents, the most confident first, or of all records in input order."""
@@ -219,39 +232,37 @@ class Model:
             self.state, outcome = update(runner, self.state, documents, findings)
         return outcome
 
-    def rename(self, cluster: ClusterName, label: str) -> None:
+    def rename(self, cluster: ClusterName, label: str) -> Edited:
         from stook.model.editing import rename
 
-        self.state = rename(self.state, self.state.cluster_named(cluster), label)
+        return self._become(rename(self.state, self.state.cluster_named(cluster), label))
 
-    def merge(self, *clusters: ClusterName, label: str | None = None) -> None:
+    def merge(self, *clusters: ClusterName, label: str | None = None) -> Edited:
         """The first cluster takes in the others."""
         from stook.model.editing import merge
 
         with Runner(self._threads) as runner:
-            self.state = merge(runner, self.state, [self.state.cluster_named(each) for each in clusters], label)
+            return self._become(merge(runner, self.state, [self.state.cluster_named(each) for each in clusters], label))
 
-    def split(self, cluster: ClusterName, parts: int = 2) -> list[int]:
-        """Divide a cluster, and give the ids of its parts."""
+    def split(self, cluster: ClusterName, parts: int = 2) -> Edited:
+        """Divide a cluster. The result's `clusters` are its parts."""
         from stook.model.editing import split
 
         with Runner(self._threads) as runner:
-            self.state = split(runner, self.state, self.state.cluster_named(cluster), parts)
-        return list(range(self.state.next_id - parts, self.state.next_id))
+            return self._become(split(runner, self.state, self.state.cluster_named(cluster), parts))
 
-    def move(self, documents: str | int | Sequence[str | int], cluster: ClusterName) -> None:
+    def move(self, documents: str | int | Sequence[str | int], cluster: ClusterName) -> Edited:
         """Put documents in a cluster by id. Every copy of their texts goes too, now and later."""
         from stook.model.editing import move
 
         ids = [documents] if isinstance(documents, str | int) else documents
-        self.state = move(self.state, [str(each) for each in ids], self.state.cluster_named(cluster))
+        return self._become(move(self.state, [str(each) for each in ids], self.state.cluster_named(cluster)))
 
-    def undo(self) -> str:
-        """Take back the latest edit or update, and say what it was."""
+    def undo(self) -> Edited:
+        """Take back the latest edit or update."""
         from stook.model.editing import undo
 
-        changes, self.state = self.state.changes, undo(self.state)
-        return changes[-1].description
+        return self._become(undo(self.state))
 
     def save(
         self,
@@ -264,6 +275,10 @@ class Model:
         """Write the tables, the report and the model. `format` and `report` default to what they last were."""
         wants_report = self._has_report if report is None else report
         self._save(Store(path), format, self._write_report if wants_report else None, force=force)
+
+    def _become(self, edited: State) -> Edited:
+        before, self.state = self.state, edited
+        return edit_between(before, edited)
 
     def _save(self, store: Store, format: Format | None, report: Writer | None, *, force: bool) -> None:
         state, format = self.state, format or self._format

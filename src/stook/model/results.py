@@ -1,10 +1,11 @@
 """A model's results, as rows for Python and as the tables in its folder."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from stook.features.texts import NO_TEXT
 from stook.model.catalogue import Batch, Catalogue, Record
@@ -40,6 +41,13 @@ class Cluster(NamedTuple):
     groups: tuple[str, ...]
     examples: tuple[str, ...]
     stability: float | None
+
+
+class Edited(Struct, frozen=True):
+    """What an edit did, in words, and the clusters that it made or changed."""
+
+    change: str
+    clusters: list[Cluster]
 
 
 @dataclass(frozen=True)
@@ -98,24 +106,30 @@ def assignments_of(state: State) -> Assigned:
     return Assigned(state.catalogue, state.reading, state.placed, state.names)
 
 
-def clusters_of(state: State) -> list[Cluster]:
+def clusters_of(state: State, ids: Iterable[int]) -> list[Cluster]:
     paths = state.tree.paths()
-    return [
-        Cluster(
-            cluster,
-            naming.label,
-            state.sizes[cluster],
-            naming.keywords,
-            paths[cluster],
-            tuple(str(document.id) for document in state.examples(cluster)),
-            naming.stability,
-        )
-        for cluster, naming in sorted(state.names.items())
-    ]
+
+    def described(cluster: int) -> Cluster:
+        naming, size = state.names[cluster], state.sizes[cluster]
+        examples = tuple(str(document.id) for document in state.examples(cluster))
+        return Cluster(cluster, naming.label, size, naming.keywords, paths[cluster], examples, naming.stability)
+
+    return list(map(described, sorted(ids)))
+
+
+def edit_between(before: State, after: State) -> Edited:
+    is_undo = len(after.changes) < len(before.changes)
+    change = f"undid: {before.changes[-1].description}" if is_undo else after.changes[-1].description
+    changed = (
+        cluster
+        for cluster, naming in after.names.items()
+        if naming != before.names.get(cluster) or after.sizes[cluster] != before.sizes[cluster]
+    )
+    return Edited(change, clusters_of(after, changed))
 
 
 def cluster_table(state: State) -> Table:
-    clusters = clusters_of(state)
+    clusters = clusters_of(state, state.names)
     total = max(1, sum(each.size for each in clusters))
     columns: dict[str, tuple[type, list[Any]]] = {
         "cluster": (int, [each.id for each in clusters]),

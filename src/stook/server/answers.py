@@ -8,8 +8,7 @@ from stook.server import schemas
 
 
 def summary(model: Model) -> schemas.Summary:
-    found = model.summary
-    return schemas.Summary(**found.input._asdict(), **found._asdict())
+    return schemas.Summary.model_validate(model.summary)
 
 
 def clusters(model: Model) -> schemas.Clusters:
@@ -17,8 +16,7 @@ def clusters(model: Model) -> schemas.Clusters:
 
 
 def cluster(model: Model, name: ClusterName) -> schemas.Cluster:
-    number = model.state.cluster_named(name)
-    return schemas.Cluster.model_validate(next(each for each in model.clusters if each.id == number))
+    return schemas.Cluster.model_validate(model.cluster_named(name))
 
 
 def documents(model: Model, cluster: ClusterName | None, offset: int, limit: int) -> schemas.Page:
@@ -52,24 +50,21 @@ def search(
 
 def assign(model: Model, new: schemas.NewDocuments) -> schemas.Assignments:
     # As records, because a list of bare strings could be read as a list of paths.
-    records = new.records or [{"text": text} for text in new.texts or ()]
+    records = new.records or [{"text": text} for text in new.texts]
     found = model.assign(records, text=() if new.records else "text") if records else []
     return schemas.Assignments.model_validate({"assignments": found})
 
 
 def edit(model: Model, request: schemas.Edit) -> schemas.Edited:
-    before, undone = set(model.clusters), None
     match request:
         case schemas.Rename():
-            model.rename(request.cluster, request.label)
+            done = model.rename(request.cluster, request.label)
         case schemas.Merge():
-            model.merge(*request.clusters, label=request.label)
+            done = model.merge(*request.clusters, label=request.label)
         case schemas.Split():
-            model.split(request.cluster, request.parts)
+            done = model.split(request.cluster, request.parts)
         case schemas.Move():
-            model.move(request.documents, request.cluster)
+            done = model.move(request.documents, request.cluster)
         case schemas.Undo():
-            undone = model.undo()
-    change = f"undid: {undone}" if undone else model.summary.changes[-1]
-    changed = [each for each in model.clusters if each not in before]
-    return schemas.Edited.model_validate({"change": change, "clusters": changed})
+            done = model.undo()
+    return schemas.Edited.model_validate(done)

@@ -4,10 +4,12 @@ Without a token, the danger is a web page in the user's own browser. It can post
 Origin gives away, or point its own domain at that address, which its Host does.
 """
 
+import os
+import re
 from hashlib import sha256
 from hmac import compare_digest
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -30,7 +32,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, host: str, token: str | None) -> None:
         self._app, self._host = app, host.lower()
-        self._key = token and _digest(token)
+        self._key = token and _digest(os.fsencode(token))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -48,11 +50,12 @@ class Guard:
         if _is_from_another_site(request):
             return _refusal(403, "Pages from other origins cannot use this server.")
         if self._key:
-            if request.scope["path"] == "/" and self._is_key(_digest(request.query_params.get("token", ""))):
+            if request.scope["path"] == "/" and self._is_key(_digest(_token_in_link(request))):
                 return self._sign_in(request, self._key)
             if not self._is_signed_in(request):
-                advice = "Send `Authorization: Bearer TOKEN`, or open /?token=TOKEN in a browser."
-                return _refusal(401, f"The token is missing or wrong. {advice}", {"WWW-Authenticate": "Bearer"})
+                return _challenge(request)
+        if request.headers.get("content-encoding", "identity").lower() != "identity":
+            return _refusal(415, "Send the body uncompressed.", {"Accept-Encoding": "identity"})
         if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
             return _refusal(413, _TOO_LARGE)
         return None
@@ -68,7 +71,7 @@ class Guard:
     def _is_signed_in(self, request: Request) -> bool:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
-            return self._is_key(_digest(token.strip()))
+            return self._is_key(_digest(token.encode("latin-1").strip()))  # The bytes as they were sent.
         return self._is_key(request.cookies.get(_cookie_name(request), ""))
 
     def _is_key(self, offered: str) -> bool:
@@ -82,6 +85,20 @@ class Guard:
         is_secure = request.scope["scheme"] == "https"
         response.set_cookie(_cookie_name(request), key, httponly=True, samesite="lax", secure=is_secure)
         return response
+
+
+def _token_in_link(request: Request) -> bytes:
+    """People paste a token into the address as it is, so a + is itself, and not a form's way to write a space."""
+    found = re.search(rb"(?:^|&)token=([^&]*)", request.scope["query_string"])
+    return unquote_to_bytes(found[1]) if found else b""
+
+
+def _challenge(request: Request) -> Response:
+    """As RFC 6750 has it: always a parameter, and an error only if a token was sent."""
+    was_sent = request.headers.get("authorization", "").lower().startswith("bearer ")
+    challenge = 'Bearer realm="stook"' + ', error="invalid_token"' * was_sent
+    advice = "Send `Authorization: Bearer TOKEN`, or open /?token=TOKEN in a browser."
+    return _refusal(401, f"The token is missing or wrong. {advice}", {"WWW-Authenticate": challenge})
 
 
 def _is_from_another_site(request: Request) -> bool:
@@ -113,8 +130,8 @@ def _cookie_name(request: Request) -> str:
     return f"stook-{request.scope['server'][1]}"
 
 
-def _digest(token: str) -> str:
-    return sha256(token.encode(errors="replace")).hexdigest()
+def _digest(token: bytes) -> str:
+    return sha256(token).hexdigest()
 
 
 def _refusal(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:

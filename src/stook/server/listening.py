@@ -67,7 +67,7 @@ def run(follower: Follower, listener: socket.socket, address: Address, token: st
         http="h11",
         ws="none",
         lifespan="off",
-        log_level="warning",
+        log_level="error",  # Any client that offers HTTP/2 would earn a warning to install a WebSocket library.
         access_log=False,  # It would hold tokens and queries.
         server_header=False,
         h11_max_incomplete_event_size=_LONGEST_HEAD,

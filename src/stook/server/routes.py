@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
+from starlette.convertors import PathConvertor, register_url_convertor
 
 import stook
 from stook.errors import StookError
@@ -17,14 +18,27 @@ from stook.server.following import Follower
 
 _PROBLEMS_SHOWN = 3
 
-Count = Annotated[int, Query(ge=1, le=schemas.MOST_RESULTS)]
+
+class _AnyText(PathConvertor):
+    regex = "(?s:.*)"  # Starlette's `path` stops at a line break, which an id can hold.
+
+
+register_url_convertor("any_text", _AnyText())
+
+
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """The guard checks the token, out of FastAPI's sight. The empty requirement makes it optional."""
+        description = super().openapi()
+        description["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        description["security"] = [{"token": []}, {}]
+        return description
 
 
 def application(follower: Follower) -> FastAPI:
-    app = FastAPI(
+    app = _Api(
         title="Stook",
         version=stook.__version__,
-        description="A server that has a token wants it in the header `Authorization: Bearer TOKEN`.",
         docs_url=None,  # Both viewers load their scripts from a CDN.
         redoc_url=None,
         responses={"4XX": {"model": schemas.Problem, "description": "What is wrong with the request"}},
@@ -47,47 +61,40 @@ def application(follower: Follower) -> FastAPI:
     def list_clusters() -> schemas.Clusters:
         return answers.clusters(follower.model)
 
-    @app.get("/api/clusters/{cluster:path}")
+    @app.get("/api/clusters/{cluster:any_text}")
     def get_cluster(cluster: str) -> schemas.Cluster:
         """By id or label."""
-        with _looking_up():
+        with _failing_with(404):
             return answers.cluster(follower.model, cluster)
 
     @app.get("/api/documents")
-    def list_documents(
-        cluster: str | None = None, offset: Annotated[int, Query(ge=0)] = 0, limit: Count = 50
-    ) -> schemas.Page:
+    def list_documents(asked: Annotated[schemas.Paging, Query()]) -> schemas.Page:
         """One cluster's documents, the most confident first, or every record in input order."""
-        with _looking_up():
-            return answers.documents(follower.model, cluster, offset, limit)
+        with _failing_with(404):
+            return answers.documents(follower.model, asked.cluster, asked.offset, asked.limit)
 
-    @app.get("/api/documents/{id:path}")
+    @app.get("/api/documents/{id:any_text}")
     def get_document(id: str) -> schemas.Document:
         """A document, and why it is where it is."""
-        with _looking_up():
+        with _failing_with(404):
             return answers.document(follower.model, id)
 
     @app.get("/api/search")
-    def search(
-        q: Annotated[str | None, Query(max_length=schemas.LONGEST_QUERY, description="Words or a name.")] = None,
-        like: Annotated[str | None, Query(description="The id of an example document.")] = None,
-        input: Annotated[tuple[str, ...], Query(description="A type that a service should take.")] = (),
-        output: Annotated[tuple[str, ...], Query(description="A type that a service should give.")] = (),
-        top: Count = 10,
-    ) -> schemas.Hits:
-        return answers.search(follower.model, q, like, input, output, top)
+    def search(asked: Annotated[schemas.Search, Query()]) -> schemas.Hits:
+        return answers.search(follower.model, asked.q, asked.like, asked.input, asked.output, asked.top)
 
     @app.post("/api/assign")
     def assign(new: schemas.NewDocuments) -> schemas.Assignments:
         """Place documents in the clusters, without adding them."""
         return answers.assign(follower.model, new)
 
-    @app.post("/api/edits")
+    @app.post("/api/edits", responses={500: {"model": schemas.Problem, "description": "Why it could not be saved"}})
     async def edit(request: Annotated[schemas.Edit, Body(discriminator="action")]) -> schemas.Edited:
         """Change the clusters, and save the model with its tables and report."""
 
         def saved() -> schemas.Edited:
-            with follower.editing() as model:
+            # A folder that cannot be read or written is no fault of the request's. An edit that is refused is.
+            with _failing_with(500), follower.editing() as model, _failing_with(400):
                 return answers.edit(model, request)
 
         async with editing:
@@ -97,11 +104,11 @@ def application(follower: Follower) -> FastAPI:
 
 
 @contextmanager
-def _looking_up() -> Iterator[None]:
+def _failing_with(status: int) -> Iterator[None]:
     try:
         yield
     except StookError as error:
-        raise HTTPException(404, str(error)) from error
+        raise HTTPException(status, _encodable(str(error))) from error
 
 
 async def _user_error(_: Request, error: StookError) -> JSONResponse:
@@ -117,5 +124,9 @@ async def _invalid_request(_: Request, error: RequestValidationError) -> JSONRes
 
 
 def _problem(status: int, message: str) -> JSONResponse:
-    # A message may quote the request, and JSON can spell half a surrogate pair, which UTF-8 cannot.
-    return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
+    return JSONResponse({"detail": _encodable(message)}, status)
+
+
+def _encodable(message: str) -> str:
+    """A message may quote the request, and JSON can spell half a surrogate pair, which UTF-8 cannot."""
+    return message.encode(errors="replace").decode()

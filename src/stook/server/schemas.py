@@ -11,6 +11,7 @@ MOST_RESULTS = 1000
 MOST_DOCUMENTS = 10_000
 LONGEST_QUERY = 10_000
 
+Count = Annotated[int, Field(ge=1, le=MOST_RESULTS)]
 Name = StrictInt | str
 ClusterName = Annotated[Name, Field(description="A cluster's id or label.")]
 
@@ -19,15 +20,31 @@ class _Sent(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Paging(_Sent):
+    cluster: Annotated[str | None, Field(description="A cluster's id or label.")] = None
+    offset: Annotated[int, Field(ge=0)] = 0
+    limit: Count = 50
+
+
+class Search(_Sent):
+    q: Annotated[str | None, Field(max_length=LONGEST_QUERY, description="Words or a name.")] = None
+    like: Annotated[str | None, Field(description="The id of an example document.")] = None
+    input: Annotated[tuple[str, ...], Field(description="A type that a service should take.")] = ()
+    output: Annotated[tuple[str, ...], Field(description="A type that a service should give.")] = ()
+    top: Count = 10
+
+
 class NewDocuments(_Sent):
     """Either `texts`, or `records` with the columns of the table that was clustered."""
 
-    texts: Annotated[list[str], Field(max_length=MOST_DOCUMENTS)] | None = None
-    records: Annotated[list[dict[str, JsonValue]], Field(max_length=MOST_DOCUMENTS)] | None = None
+    model_config = ConfigDict(json_schema_extra={"minProperties": 1, "maxProperties": 1})
+
+    texts: list[str] = Field(default_factory=list, max_length=MOST_DOCUMENTS)
+    records: list[dict[str, JsonValue]] = Field(default_factory=list, max_length=MOST_DOCUMENTS)
 
     @model_validator(mode="after")
     def _has_one_kind(self) -> Self:
-        if (self.texts is None) == (self.records is None):
+        if len(self.model_fields_set) != 1:
             raise ValueError("give either `texts` or `records`")
         return self
 
@@ -42,7 +59,7 @@ class Merge(_Sent):
     """The first cluster takes in the others."""
 
     action: Literal["merge"]
-    clusters: Annotated[list[ClusterName], Field(max_length=MOST_CLUSTERS)]
+    clusters: Annotated[list[ClusterName], Field(min_length=2, max_length=MOST_CLUSTERS)]
     label: str | None = None
 
 
@@ -54,7 +71,7 @@ class Split(_Sent):
 
 class Move(_Sent):
     action: Literal["move"]
-    documents: Annotated[list[Name], Field(max_length=MOST_DOCUMENTS)]
+    documents: Annotated[list[Name], Field(min_length=1, max_length=MOST_DOCUMENTS)]
     cluster: ClusterName
 
 
@@ -75,18 +92,28 @@ class Problem(_Answer):
     detail: str
 
 
-class Summary(_Answer):
-    """`changes` are the edits and updates that can be undone, oldest first."""
+class Tally(_Answer):
+    """Each of the `records` is `clustered`, `empty` or `unreadable`."""
 
-    method: str
-    clusters: int
     records: int
     clustered: int
     empty: int
     unreadable: int
+    skipped: Annotated[dict[str, int], Field(description="How many files were not documents, by sort.")]
     text_columns: list[str]
+    id_columns: list[str]
+    notes: list[str]
+    problems: Annotated[list[str], Field(description="The first few unreadable records, each with its reason.")]
+
+
+class Summary(_Answer):
+    """`changes` are the edits and updates so far, oldest first."""
+
+    method: str
+    clusters: int
     languages: list[str]
     changes: list[str]
+    input: Tally
 
 
 class Cluster(_Answer):
@@ -164,7 +191,7 @@ class Hits(_Answer):
 
 
 class Edited(_Answer):
-    """What was done, and the clusters that are new or different."""
+    """What was done, and the clusters that it made or changed."""
 
     change: str
     clusters: list[Cluster]
