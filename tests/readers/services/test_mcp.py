@@ -38,3 +38,14 @@ def test_each_tool_can_be_a_record(read_services):
     files = {"mail.json": json.dumps({"serverInfo": {"name": "Post"}, "tools": TOOLS})}
     assert read_services(files).document.fields["name"] == "Post"
     assert read_services(files, unit="operation").ids == ["mail.json#send_mail", "mail.json#ping"]
+
+
+def test_a_listing_dumped_by_the_python_sdk(read_services):
+    dumped = json.dumps({"tools": TOOLS}).replace("putSchema", "put_schema")
+    assert read_services({"a.json": dumped}).document == read_services({"a.json": json.dumps(TOOLS)}).document
+
+
+def test_arguments_are_described_behind_a_reference_too(read_services):
+    schema = {"$ref": "#/$defs/Query", "$defs": {"Query": {"properties": {"city": {"description": "Where to look"}}}}}
+    operation = read_services({"a.json": json.dumps([{"name": "find", "inputSchema": schema}])}).operation
+    assert operation == Operation("find", "Where to look", ("Query", "city"))

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 PREFIXES = """@prefix : <http://example.org/o#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -13,6 +15,7 @@ PREFIXES = """@prefix : <http://example.org/o#> . @prefix owl: <http://www.w3.or
         (":A owl:equivalentClass :B . :p owl:equivalentProperty :q .", {"A": "B", "B": "A", "p": "q", "q": "p"}),
         (":A owl:equivalentClass [owl:intersectionOf (:B [a owl:Restriction] :C)] .", {"A": "BC"}),
         (":A owl:unionOf (:B :C) . :D rdfs:subClassOf [owl:unionOf (:E :F)] .", {"B": "A", "C": "A"}),
+        (":A owl:disjointUnionOf (:B :C) .", {"B": "A", "C": "A"}),
         (":p owl:inverseOf :q .", {}),
         (":p rdfs:subPropertyOf :q . :P owl:inverseOf :p . :q owl:inverseOf :Q .", {"p": "q", "P": "Q"}),
         (":P owl:inverseOf :p . :Q owl:inverseOf :p .", {"P": "Q", "Q": "P"}),
@@ -35,3 +38,35 @@ def test_a_folder_of_ontologies_informs_but_is_not_counted(read_services, tmp_pa
     )
     findings = read_services({}, ontology=tmp_path).findings
     assert (findings.broader, findings.skipped) == ({"Novel": {"Book"}}, {})
+
+
+OWL_XML = """<Ontology xmlns="http://www.w3.org/2002/07/owl#" xml:base="http://example.org/o">
+  <Prefix name="" IRI="http://example.org/o#"/><Declaration><Class IRI="#A"/></Declaration>
+  <SubClassOf><Annotation><AnnotationProperty IRI="#why"/><Literal>So.</Literal></Annotation>
+    <Class IRI="#A"/><Class abbreviatedIRI=":B"/></SubClassOf>
+  <EquivalentClasses><Class IRI="#C"/><ObjectIntersectionOf><Class IRI="http://example.org/other/D"/>
+    <ObjectSomeValuesFrom><ObjectProperty IRI="#p"/><Class IRI="#A"/></ObjectSomeValuesFrom>
+  </ObjectIntersectionOf></EquivalentClasses>
+  <DisjointUnion><Class IRI="#E"/><Class IRI="F"/><Class IRI="/G"/></DisjointUnion>
+  <DisjointClasses><Class IRI="#A"/><Class IRI="#E"/></DisjointClasses>
+  <SubObjectPropertyOf><ObjectProperty IRI="#p"/><ObjectInverseOf><ObjectProperty IRI="#q"/></ObjectInverseOf>
+  </SubObjectPropertyOf>
+  <InverseObjectProperties><ObjectProperty abbreviatedIRI=":q"/><ObjectProperty IRI="#Q"/></InverseObjectProperties>
+  <SubObjectPropertyOf><ObjectPropertyChain><ObjectProperty IRI="#p"/><ObjectProperty IRI="#q"/></ObjectPropertyChain>
+    <ObjectProperty IRI="#r"/></SubObjectPropertyOf>
+</Ontology>"""
+
+
+@pytest.mark.parametrize("name", ["o.owx", "o.owl", "o.xml"])
+def test_owl_xml(read_services, name):
+    findings = read_services({name: OWL_XML}).findings
+    assert findings.broader == {"A": {"B"}, "C": {"D"}, "F": {"E"}, "G": {"E"}, "p": {"Q"}}
+    assert findings.skipped == {"ontology": 1}
+
+
+@pytest.mark.parametrize("name", ["o.jsonld", "o.json", "o.owl"])
+def test_json_ld(read_services, name):
+    context = {"rdfs": "http://www.w3.org/2000/01/rdf-schema#", "o": "http://example.org/o#"}
+    content = {"@graph": [{"@id": "o:Novel", "rdfs:subClassOf": {"@id": "o:Book"}}], "@context": context}
+    findings = read_services({name: json.dumps(content)}).findings
+    assert (findings.broader, findings.skipped) == ({"Novel": {"Book"}}, {"ontology": 1})

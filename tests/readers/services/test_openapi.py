@@ -113,3 +113,88 @@ def test_runaway_aliases_cost_only_that_file(read_services):
     reading = read_services({"a.yaml": "openapi: 3.0.0\na0: &a0 [1]\n" + aliases, "b.yaml": YAML})
     assert reading.ids == ["b.yaml"]
     assert "alias" in reading.problems["a.yaml"]
+
+
+def json_content(schema):
+    return {"content": {"application/json": {"schema": schema}}}
+
+
+def test_paths_and_info_may_be_in_other_files(read_services):
+    document = read_services(
+        {
+            "api.yaml": "openapi: 3.0.0\ninfo: {$ref: parts/info.yaml}\npaths: {$ref: parts/paths.yaml}",
+            "parts/info.yaml": "title: Pets",
+            "parts/paths.yaml": "/pets: {$ref: pets.yaml}",
+            "parts/pets.yaml": "get: {parameters: [{name: age, in: query}]}",
+        }
+    ).document
+    assert (document.fields["name"], document.operations) == ("Pets", (Operation("GET /pets", inputs=("age",)),))
+
+
+def test_a_path_item_adds_to_the_one_that_it_refers_to(read_services):
+    files = {
+        "api.yaml": "openapi: 3.1.0\npaths: {/pets: {$ref: parts/pets.yaml, put: {}}}",
+        "parts/pets.yaml": "get: {}\nparameters: [{$ref: id.yaml}]",
+        "parts/id.yaml": "{name: id, in: query}",
+    }
+    operations = read_services(files).document.operations
+    assert operations == (Operation("GET /pets", inputs=("id",)), Operation("PUT /pets", inputs=("id",)))
+
+
+def test_a_parameter_may_give_its_schema_by_media_type(read_services):
+    parameter = {"name": "filter", "in": "query", **json_content({"properties": {"colour": {}}})}
+    assert read_services({"a.json": api({"parameters": [parameter]})}).operation.inputs == ("filter", "colour")
+
+
+def test_the_methods_query_strings_and_streams_of_3_2(read_services):
+    search = {
+        "parameters": [{"name": "all", "in": "querystring", **json_content({"properties": {"breed": {}}})}],
+        "responses": {"200": {"content": {"application/jsonl": {"$ref": "#/components/mediaTypes/Pets"}}}},
+    }
+    content = {
+        "openapi": "3.2.0",
+        "paths": {"/pets": {"query": search, "additionalOperations": {"COPY": {}}}},
+        "components": {"mediaTypes": {"Pets": {"itemSchema": {"properties": {"age": {}}}}}},
+    }
+    assert read_services({"a.json": json.dumps(content)}).document.operations == (
+        Operation("QUERY /pets", inputs=("breed",), outputs=("age",)),
+        Operation("COPY /pets"),
+    )
+
+
+PET, DOG = {"$ref": "#/definitions/Pet"}, {"$ref": "#/definitions/Dog"}
+
+
+@pytest.mark.parametrize(
+    ("schema", "terms"),
+    [
+        ({**PET, "properties": {"price": {}}}, ("Pet", "price", "age")),
+        (DOG, ("Dog", "bark", "age")),
+        ({"prefixItems": [PET]}, ("Pet", "age")),
+        ({"patternProperties": {"^p": PET}}, ("Pet", "age")),
+        ({"$ref": "#/definitions/Notes"}, ("Notes",)),
+    ],
+)
+def test_the_json_schema_of_3_1(read_services, schema, terms):
+    definitions = {
+        "Pet": {"properties": {"age": {}}},
+        "Dog": {**PET, "properties": {"bark": {}}},
+        "Notes": {"type": ["object", "null"]},
+    }
+    content = api({"responses": {"200": {"schema": schema}}}, definitions=definitions)
+    assert read_services({"a.json": content}).operation.outputs == terms
+
+
+@pytest.mark.parametrize("layout", ["---\n{}---\n", "---\nlayout: none\n---\n{}"])
+def test_other_yaml_documents_in_the_file_are_passed_over(read_services, layout):
+    assert read_services({"a.yaml": layout.format(YAML)}).document == read_services({"a.yaml": YAML}).document
+
+
+def test_an_unfilled_template_placeholder_says_nothing(read_services):
+    document = read_services({"a.yaml": "openapi: 3.0.0\ninfo:\n  title: Pets\n  description: {{about}}"}).document
+    assert document.fields == {"name": "Pets", "description": ""}
+
+
+def test_a_broken_file_is_reported_wherever_its_version_is(read_services):
+    content = "components:\n" + "  # a long preamble\n" * 300 + "  schemas: [}\nopenapi: 3.0.0\n"
+    assert "not valid YAML" in read_services({"a.yaml": content}).problems["a.yaml"]

@@ -1,3 +1,4 @@
+import pyoxigraph
 import pytest
 
 from stook.document import Operation
@@ -152,3 +153,67 @@ def test_extensions_of_owls_are_understood_through_their_ontology(read_services)
 def test_several_services_in_a_file_are_told_apart_by_name(read_services):
     body = "".join(f':s{n} service:presents [profile:serviceName "{name}"] .' for n, name in enumerate("ABA"))
     assert read_services({"a.ttl": turtle(body)}).ids == ["a.ttl#A", "a.ttl#B", "a.ttl#A~2"]
+
+
+@pytest.mark.parametrize(
+    ("iri", "term"),
+    [
+        ("http://www.w3.org/2006/time#Instant", "Instant"),
+        ("http://www.w3.org/2003/01/geo/wgs84_pos#Point", "Point"),
+        ("http://www.daml.org/services/owl-s/1.1/Concepts.owl#Airport", "Airport"),
+        ("http://www.w3.org/2000/10/XMLSchema#string", "item"),
+        ("http://www.w3.org/2002/07/owl#Thing", "item"),
+    ],
+)
+def test_only_built_in_types_give_way_to_the_name_of_the_parameter(read_services, iri, term):
+    assert read_services({"a.owls": rdf_xml(pricing(item=iri))}).operation.inputs == (term,)
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("rdf:resource=", "resource="),
+        ("rdf:ID=", "ID="),
+        ("rdf:parseType=", "parseType="),
+        ("</profile:Profile>", '<profile:note rdf:parseType="Literal"/></profile:Profile>'),
+        ("</profile:Profile>", '<profile:note rdf:parseType="Literal"> </profile:note></profile:Profile>'),
+    ],
+)
+def test_rarer_forms_of_rdf_xml(read_services, usual, other):
+    content = rdf_xml(pricing()).replace("1SECRET", "SECRET")
+    assert read_services({"a": content.replace(usual, other)}).document == read_services({"a": content}).document
+
+
+def test_an_import_may_name_a_version(read_services):
+    files = {
+        "a.ttl": turtle("<> a owl:Ontology; owl:imports <http://example.org/shop/2> . :s a service:Service ."),
+        "b.ttl": turtle("<http://example.org/shop> a owl:Ontology; owl:versionIRI <http://example.org/shop/2> ."),
+    }
+    assert read_services(files).findings.notes == []
+
+
+@pytest.mark.parametrize("syntax", [pyoxigraph.RdfFormat.JSON_LD, pyoxigraph.RdfFormat.N_TRIPLES], ids=["json", "nt"])
+def test_every_rdf_syntax_gives_the_same_service(read_services, syntax):
+    content = rdf_xml(pricing()).replace("1SECRET", "SECRET")
+    twin = pyoxigraph.serialize(pyoxigraph.parse(content, pyoxigraph.RdfFormat.RDF_XML), format=syntax)
+    assert read_services({"a": twin}).document == read_services({"a": content}).document
+
+
+def test_a_service_saved_as_owl_xml(read_services):
+    content = """<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="http://example.org/a">
+      <Prefix name="profile" IRI="http://www.daml.org/services/owl-s/1.2/Profile.owl#"/>
+      <Prefix name="rdfs" IRI="http://www.w3.org/2000/01/rdf-schema#"/>
+      <Import>http://example.org/gone.owl</Import>
+      <ClassAssertion><Class abbreviatedIRI="profile:Profile"/><NamedIndividual IRI="#p"/></ClassAssertion>
+      <DataPropertyAssertion><DataProperty abbreviatedIRI="profile:serviceName"/>
+        <NamedIndividual IRI="#p"/><Literal>Quotes</Literal></DataPropertyAssertion>
+      <ObjectPropertyAssertion><ObjectProperty abbreviatedIRI="profile:hasInput"/>
+        <NamedIndividual IRI="#p"/><AnonymousIndividual nodeID="x"/></ObjectPropertyAssertion>
+      <AnnotationAssertion><AnnotationProperty abbreviatedIRI="rdfs:label"/>
+        <AnonymousIndividual nodeID="x"/><Literal>title</Literal></AnnotationAssertion>
+      <AnnotationAssertion><AnnotationProperty abbreviatedIRI="rdfs:comment"/>
+        <IRI>#p</IRI><Literal>Gives prices.</Literal></AnnotationAssertion></Ontology>"""
+    reading = read_services({"a.owl": content})
+    assert reading.document.fields == {"name": "Quotes", "description": "Gives prices."}
+    assert reading.operation.inputs == ("title",)
+    assert "gone.owl" in reading.findings.notes[0]

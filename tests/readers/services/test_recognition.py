@@ -19,6 +19,9 @@ from stook.readers.source import MemoryFile
         (".txt", b"ontology is the study of being"),
         (".html", b"<!DOCTYPE html><html><!-- <rdf:RDF> --><body>definitions"),
         (".xml", b'<?xml version="1.0"?><rss><description>news</description></rss>'),
+        (".json", b'{"@context": "https://schema.org", "@type": "Article", "headline": "Owls"}'),
+        (".md", b"<https://example.org/a>\n<https://example.org/b>\n<https://example.org/c>"),
+        (".md", b"# Notes\n\nOntology: <https://example.org/o>"),
         ("", b""),
     ],
 )
@@ -49,9 +52,15 @@ def test_other_files_in_the_same_syntaxes_are_left_to_other_readers(read_service
         ("a.yaml", "openapi: 3.0.0\ninfo: {title: Café}".encode("cp1252"), "save it as UTF-8"),
         ("a.wsml", "Not found", "no WSML"),
         ("a.wsml", "", "no WSML"),
+        ("a.yaml", "openapi: 3.0.0\npaths: {}\n---\nopenapi: 3.0.0\npaths: {}", "2 OpenAPI documents"),
+        ("a.jsonld", '{"@context": "context.jsonld", "@id": "A", "subClassOf": "B"}', "@context is in another file"),
+        ("a.owl", "Prefix(:=<urn:o#>)\nOntology(<urn:o>)", "functional syntax"),
+        ("a.omn", "Prefix: : <urn:o#>\nOntology: <urn:o>", "Manchester syntax"),
+        ("a.yaml", "asyncapi: 3.0.0\ncomponents: {schemas: {A: {}}}", "AsyncAPI"),
+        ("a.json", '{"swaggerVersion": "1.2", "apis": []}', "Swagger 1"),
     ],
 )
-def test_a_malformed_file_says_why(read_services, name, content, reason):
+def test_a_file_that_cannot_be_read_says_why(read_services, name, content, reason):
     assert reason in read_services({name: content}).problems[name]
 
 

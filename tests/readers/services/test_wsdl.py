@@ -79,6 +79,7 @@ def test_circular_imports_are_read_and_missing_ones_listed(read_services):
     assert reading.findings.skipped == {"schema": 2, "part of a service": 1}
     (note,) = reading.findings.notes
     assert "http://example.org/gone.xsd" in note
+    assert "relative paths" in note
 
 
 def test_interfaces_that_only_import_each_other_keep_one_row(read_services):
@@ -98,3 +99,13 @@ def test_records_can_be_services_or_operations(read_services):
     assert reading.ids == ["a.wsdl#Shop/Find", "a.wsdl#Bank/Pay"]
     assert reading.documents[0].fields == {"name": "Find", "description": "A shop.\nFinds books ."}
     assert reading.documents[0].operations == (FIND,)
+
+
+def test_a_file_that_only_claims_to_be_utf_16(read_services):
+    content = '<?xml version="1.0" encoding="utf-16"?>' + wsdl(INTERFACE + service("Café", "Catalogue"))
+    assert read_services({"a.wsdl": content}).document.fields["name"] == "Café"
+
+
+def test_annotations_in_a_draft_namespace(read_services):
+    content = wsdl(INTERFACE).replace("/ns/sawsdl", "/2007/01/sawsdl#")
+    assert read_services({"a.wsdl": content}).operation == FIND

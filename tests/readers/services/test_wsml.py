@@ -50,3 +50,8 @@ def test_ontologies_and_goals_are_not_services(read_services):
     assert (reading.ids, reading.findings.notes) == (["a.wsml"], [])
     assert reading.findings.skipped == {"ontology": 1, "WSML goal, mediator or fragment": 1}
     assert reading.findings.broader == {"Ticket": {"Document", "Product"}, "goal": {"Place"}, "near": {"reachable"}}
+
+
+def test_a_string_may_be_written_with_its_datatype(read_services):
+    content = SERVICE.replace('"Tickets"', '_string("Tickets")')
+    assert read_services({"a.wsml": content}).document == read_services({"a.wsml": SERVICE}).document

@@ -5,7 +5,8 @@ process), and one assembly of them all, because a service can span files. No par
 """
 
 from stook.readers.services.assembly import assemble
+from stook.readers.services.dispatch import parse_service_file
 from stook.readers.services.parsed import ServiceFile
-from stook.readers.services.recognition import SERVICE_SUFFIXES, may_be_service, parse_service_file
+from stook.readers.services.recognition import SERVICE_SUFFIXES, may_be_service
 
 __all__ = ["SERVICE_SUFFIXES", "ServiceFile", "assemble", "may_be_service", "parse_service_file"]

@@ -1,7 +1,7 @@
 """Turn all the parsed files into documents, and account for those that are not services."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from stook.document import Document, Operation
 from stook.readers.context import Findings, ReadOptions
@@ -59,20 +59,22 @@ def _interfaces_built_on(files: Sequence[ServiceFile]) -> set[str]:
     }
 
 
-def _note_missing(files: Iterable[ServiceFile], everything: Sequence[ServiceFile], findings: Findings) -> None:
+def _note_missing(files: Sequence[ServiceFile], everything: Sequence[ServiceFile], findings: Findings) -> None:
     # A saved ontology keeps its file name more often than its address.
     at_hand = {_stem(name) for file in everything for name in (file.name, *file.provides)}
-    missing: set[str] = set()
-    for file in files:
-        missing.update(file.missing)
-        missing.update(iri for iri in file.imports if not is_standard(iri) and _stem(iri) not in at_hand)
-    if missing:
-        examples = ", ".join(sorted(missing)[:_EXAMPLES_IN_A_NOTE])
-        more = f" and {len(missing) - _EXAMPLES_IN_A_NOTE} more" if len(missing) > _EXAMPLES_IN_A_NOTE else ""
-        findings.notes.append(
-            f"Services were read without imports that are missing or unreadable: {examples}{more}. "
-            "Nothing is fetched: put them among the inputs, or give a folder of ontologies with --ontology."
-        )
+    references = {reference for file in files for reference in file.missing}
+    imports = {iri for file in files for iri in file.imports if not is_standard(iri) and _stem(iri) not in at_hand}
+    for missing, what, remedy in (
+        (references, "files", "save them among the inputs, and refer to them by relative paths"),
+        (imports, "ontologies", "put them among the inputs, or give their folder with --ontology"),
+    ):
+        if missing:
+            examples = ", ".join(sorted(missing)[:_EXAMPLES_IN_A_NOTE])
+            more = f" and {len(missing) - _EXAMPLES_IN_A_NOTE} more" if len(missing) > _EXAMPLES_IN_A_NOTE else ""
+            findings.notes.append(
+                f"Services were read without imported {what} that are missing or unreadable: {examples}{more}. "
+                f"Nothing is fetched: {remedy}."
+            )
 
 
 def _stem(name: str) -> str:

@@ -13,8 +13,10 @@ _OWLS_DOCUMENT = re.compile(
     r"/(Service|Profile|Process|Grounding|Expression|ObjectList|ActorDefault|ServiceParameter|ServiceCategory"
     r"|ProfileAdditionalParameters|ProfileDeprecatedElements)\.(owl|daml|ttl)(#|$)"
 )
+# Not all of w3.org and daml.org: they also host ontologies of time, places, wine and flights, whose classes are types.
 _STANDARD = re.compile(
-    r"https?://(www\.)?(w3\.org/(1999|200\d|XML|ns/(wsdl|sawsdl))|schemas\.xmlsoap\.org/|daml\.org/(rules|services)/)"
+    r"https?://(www\.)?(schemas\.xmlsoap\.org/|daml\.org/(rules/|services/.*/swrlx\.owl)"
+    r"|w3\.org/(XML/|[\d/]*(22-rdf-syntax-ns|rdf-schema|owl|swrlb?|XMLSchema|xml\.xsd|soap-en)|ns/(wsdl|sawsdl)))"
 )
 
 
@@ -36,6 +38,14 @@ def is_owls(iri: str) -> bool:
 def is_standard(iri: str) -> bool:
     """Whether this is a term or a document of RDF, OWL, SWRL, XML Schema, SOAP or OWL-S."""
     return is_owls(iri) or _STANDARD.match(iri) is not None
+
+
+def blank(label: int | str, file_name: str) -> str:
+    return f"_:{label} {file_name}"
+
+
+def literal(text: str) -> str:
+    return '"' + text.strip()
 
 
 def is_blank(node: str) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from stook.readers.services.signatures import flatten
-from stook.readers.services.trees import File, Mapping, References, entries, mapping, sequence, text
+from stook.readers.services.trees import File, Mapping, References, entries, extends, mapping, sequence, text
 
 # A term, and the identity of the schema whose properties give more terms. Mappings cannot be hashed themselves.
 Member = tuple[str, int | None]
 
-_COMBINATIONS = ("allOf", "oneOf", "anyOf")
-_STRUCTURE = frozenset({"properties", "items", "additionalProperties", *_COMBINATIONS})
+_LISTS_OF_SCHEMAS = ("items", "prefixItems", "allOf", "oneOf", "anyOf")
+_STRUCTURE = frozenset({"properties", "patternProperties", "additionalProperties", *_LISTS_OF_SCHEMAS})
 
 
 def is_schema(tree: Any) -> bool:
@@ -49,7 +49,7 @@ class Schemas:
                 continue
             seen.add(id(node))
             if _STRUCTURE.isdisjoint(node):
-                if declared and node.get("type", "object") == "object" and "enum" not in node:
+                if declared and "object" in text(node.get("type", "object")) and "enum" not in node:
                     members.append((declared, None))
             elif "properties" in node or (declared and not _is_collection(node)):
                 self._objects[id(node)] = node, home
@@ -76,12 +76,15 @@ class Schemas:
 
 
 def _is_collection(node: Mapping) -> bool:
-    return "items" in node or isinstance(node.get("additionalProperties"), dict)
+    is_map = "patternProperties" in node or isinstance(node.get("additionalProperties"), dict)
+    return is_map or "items" in node or "prefixItems" in node
 
 
 def _wrapped(node: Mapping) -> list[Mapping]:
-    """The schemas that an array, a map or a combination is made of."""
-    inner = [node.get("items"), node.get("additionalProperties"), *sequence(node.get("items"))]
-    for combination in _COMBINATIONS:
-        inner += sequence(node.get(combination))
+    """The schemas that an array, a map, a combination or an extension is made of."""
+    inner = [node.get("items"), node.get("additionalProperties"), *mapping(node.get("patternProperties")).values()]
+    for keyword in _LISTS_OF_SCHEMAS:
+        inner += sequence(node.get(keyword))
+    if extends(node):
+        inner.append({"$ref": node["$ref"]})
     return [schema for schema in inner if schema and isinstance(schema, dict)]

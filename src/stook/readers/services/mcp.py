@@ -13,7 +13,7 @@ from stook.readers.source import Source
 def find_listing(tree: Any) -> Mapping | None:
     """The object that lists the tools, whether the file is a JSON-RPC response, its result or the bare list."""
     listing = {"tools": tree} if isinstance(tree, list) else mapping(mapping(tree).get("result", tree))
-    has_schemas = any(isinstance(mapping(tool).get("inputSchema"), dict) for tool in sequence(listing.get("tools")))
+    has_schemas = any(_schema(mapping(tool), "input") is not None for tool in sequence(listing.get("tools")))
     return listing if has_schemas or (listing.get("tools") == [] and "jsonrpc" in mapping(tree)) else None
 
 
@@ -32,18 +32,24 @@ def read_mcp(source: Source, listing: Mapping) -> ServiceFile:
 
 def _operation(source: Source, tool: Mapping) -> Operation:
     title = tool.get("title") or mapping(tool.get("annotations")).get("title")
+    inputs, arguments = _arguments(source, _schema(tool, "input"))
+    outputs, _ = _arguments(source, _schema(tool, "output"))
     # Many tools explain themselves mostly through their arguments.
-    arguments = entries(mapping(tool.get("inputSchema")).get("properties"))
-    argument_notes = [text(mapping(argument).get("description")) for _, argument in arguments]
-    return Operation(
-        name=text(tool.get("name")),
-        description=joined(text(title), text(tool.get("description")), *argument_notes),
-        inputs=_signature(source, tool.get("inputSchema")),
-        outputs=_signature(source, tool.get("outputSchema")),
-    )
+    description = joined(text(title), text(tool.get("description")), *arguments)
+    return Operation(text(tool.get("name")), description, inputs, outputs)
 
 
-def _signature(source: Source, schema: Any) -> tuple[str, ...]:
+def _schema(tool: Mapping, direction: str) -> Mapping | None:
+    # The second spelling is what the Python SDK's model_dump writes.
+    schema = tool.get(f"{direction}Schema", tool.get(f"{direction}_schema"))
+    return schema if isinstance(schema, dict) else None
+
+
+def _arguments(source: Source, schema: Mapping | None) -> tuple[tuple[str, ...], list[str]]:
+    """The terms of a tool's schema, and the descriptions of its properties."""
     file = File(source, schema)  # "#" in a tool's $ref means its schema, not the listing
-    schemas = Schemas(References(file))
-    return schemas.signature(schemas.describe("", schema, file))
+    references = References(file)
+    schemas = Schemas(references)
+    properties = entries(references.resolve(schema, file).node.get("properties"))
+    descriptions = [text(mapping(argument).get("description")) for _, argument in properties]
+    return schemas.signature(schemas.describe("", schema, file)), descriptions

@@ -8,8 +8,9 @@ from stook.readers.services.parsed import Triple
 
 SUBCLASS, SUBPROPERTY = RDFS + "subClassOf", RDFS + "subPropertyOf"
 _EQUIVALENT_CLASS, _EQUIVALENT_PROPERTY = OWL + "equivalentClass", OWL + "equivalentProperty"
-_INVERSE, _INTERSECTION, _UNION = OWL + "inverseOf", OWL + "intersectionOf", OWL + "unionOf"
-SET_PREDICATES = frozenset({_INTERSECTION, _UNION})
+_INVERSE, _INTERSECTION = OWL + "inverseOf", OWL + "intersectionOf"
+_UNIONS = frozenset({OWL + "unionOf", OWL + "disjointUnionOf"})
+SET_PREDICATES = _UNIONS | {_INTERSECTION}
 AXIOM_PREDICATES = SET_PREDICATES | {SUBCLASS, SUBPROPERTY, _EQUIVALENT_CLASS, _EQUIVALENT_PROPERTY, _INVERSE}
 
 _EVERYTHING = {OWL + "Thing", RDFS + "Resource", OWL + "topObjectProperty", OWL + "topDataProperty"}
@@ -25,7 +26,7 @@ class Hierarchy:
             is_property = predicate in (SUBPROPERTY, _EQUIVALENT_PROPERTY, _INVERSE)
             for inverted in (False, True) if is_property else (False,):
                 left, right = (subject, inverted), (value, inverted != (predicate == _INVERSE))
-                if predicate != _UNION:
+                if predicate not in _UNIONS:
                     self._parents[left].append(right)
                 if predicate not in (SUBCLASS, SUBPROPERTY, _INTERSECTION):
                     self._parents[right].append(left)

@@ -1,21 +1,17 @@
-"""RDF/XML and Turtle files, reduced to the triples that the hierarchy and OWL-S need."""
+"""RDF files, reduced to the triples that the hierarchy and OWL-S need."""
 
-import codecs
 import posixpath
 from collections.abc import Iterator
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
-import pyoxigraph
-from lxml import etree
 from msgspec.structs import replace
 
-from stook.errors import UnreadableError
 from stook.readers.services.iris import OWL, RDF, RDFS, document_of, is_blank, is_literal, is_owls, local_name
 from stook.readers.services.neighbours import Neighbours
 from stook.readers.services.ontology import AXIOM_PREDICATES, SET_PREDICATES
 from stook.readers.services.parsed import ServiceFile, Triple, distinct
-from stook.readers.services.recognition import is_turtle
-from stook.readers.services.xml import Element, parse_xml
+from stook.readers.services.triples import read_triples
+from stook.readers.services.xml import Element
 from stook.readers.source import Source
 
 _SCHEMA_TYPES = {RDFS + "Class", RDF + "Property"} | {
@@ -23,16 +19,14 @@ _SCHEMA_TYPES = {RDFS + "Class", RDF + "Property"} | {
     for name in ("Ontology", "Class", "Restriction", "ObjectProperty", "DatatypeProperty", "AnnotationProperty")
 }
 _LINKS = {"presents", "describedBy", "supports", "has_process", "hasProcess", "process", "hasInput", "hasOutput"}
-# On a property element, rdf:ID would name the statement instead.
-_NODES_WITH_ID = "//*[@rdf:ID][not(@rdf:resource or @rdf:datatype or @rdf:parseType)]"
 
 
 def read_rdf(source: Source, root: Element | None = None) -> ServiceFile | None:
-    """Read RDF/XML given its root, else Turtle. RDF that is neither an ontology nor OWL-S gives None."""
+    """RDF that is neither an ontology nor OWL-S gives None."""
     file = _reduce(source, root)
     if not (file.statements or file.sort == "ontology"):
         return None
-    neighbours = Neighbours(source, file, _read_neighbour)
+    neighbours = Neighbours(source, file, _reduce)
     reached = {source.name: file}
     pending = [(source, file)]
     for referrer, content in pending:
@@ -44,14 +38,11 @@ def read_rdf(source: Source, root: Element | None = None) -> ServiceFile | None:
     return replace(file, linked=tuple(reached.values())[1:], parts=neighbours.names)
 
 
-def _read_neighbour(source: Source) -> ServiceFile:
-    return _reduce(source, None if source.suffix == ".ttl" or is_turtle(source.read()) else parse_xml(source))
-
-
-def _reduce(source: Source, root: Element | None) -> ServiceFile:
-    triples = list(_triples(source, root))
+def _reduce(source: Source, root: Element | None = None) -> ServiceFile:
+    triples = read_triples(source, root)
     schema = {subject for subject, predicate, value in triples if predicate == RDF + "type" and value in _SCHEMA_TYPES}
-    provides = distinct(subject for subject, _, value in triples if value == OWL + "Ontology" and not is_blank(subject))
+    names = [subject for subject, _, value in triples if value == OWL + "Ontology" and not is_blank(subject)]
+    versions = [value for _, predicate, value in triples if predicate == OWL + "versionIRI"]
     imports = distinct(value for _, predicate, value in triples if predicate == OWL + "imports")
     statements = [triple for triple in triples if triple[0] not in schema and triple[1] not in AXIOM_PREDICATES]
     # A service written wholly in someone's extension of OWL-S shows itself only by importing that extension.
@@ -61,45 +52,10 @@ def _reduce(source: Source, root: Element | None) -> ServiceFile:
         source.name,
         sort="ontology" if schema or axioms else "RDF data file",
         imports=imports,
-        provides=provides,
+        provides=distinct(names + versions),
         axioms=axioms,
         statements=tuple(statements) if may_be_owls else (),
     )
-
-
-def _triples(source: Source, root: Element | None) -> Iterator[Triple]:
-    if root is None:
-        syntax, content = pyoxigraph.RdfFormat.TURTLE, source.read().removeprefix(codecs.BOM_UTF8)
-    else:
-        syntax, content = pyoxigraph.RdfFormat.RDF_XML, _normalised(root)
-    names: dict[object, str] = {}
-
-    def name(term: object) -> str:
-        # Equal terms share one string, which pickle then sends once. Blank nodes get names that repeat between runs.
-        known = names.get(term)
-        if known is None:
-            if isinstance(term, pyoxigraph.NamedNode):
-                known = term.value
-            elif isinstance(term, pyoxigraph.Literal):
-                known = '"' + term.value.strip()
-            else:
-                known = f"_:{len(names)} {source.name}"
-            names[term] = known
-        return known
-
-    try:
-        for quad in pyoxigraph.parse(content, syntax, base_iri="file:///" + quote(source.name), lenient=True):
-            yield name(quad.subject), name(quad.predicate), name(quad.object)
-    except SyntaxError as error:
-        raise UnreadableError(f"it is not valid {syntax.name}: {error.msg}") from error
-
-
-def _normalised(root: Element) -> bytes:
-    """The document in UTF-8 with its entities expanded, and without rdf:ID, which may not start with a digit."""
-    for element in root.xpath(_NODES_WITH_ID, namespaces={"rdf": RDF}):  # type: ignore[union-attr]
-        assert isinstance(element, Element)
-        element.set(f"{{{RDF}}}about", "#" + str(element.attrib.pop(f"{{{RDF}}}ID", "")))
-    return etree.tostring(root, encoding="utf-8")
 
 
 def _axioms(triples: list[Triple]) -> Iterator[Triple]:

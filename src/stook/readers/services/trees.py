@@ -90,7 +90,9 @@ def sequence(value: Any) -> list[Any]:
 
 def entries(value: Any) -> list[tuple[str, Any]]:
     """A mapping's items without its `x-` extensions, sorted, with the keys that JSON would have."""
-    items = {key if isinstance(key, str) else json.dumps(key): item for key, item in mapping(value).items()}
+    # To YAML, a template's {{placeholder}} is a mapping whose key is a mapping, which JSON has no spelling for.
+    scalar = ((key, item) for key, item in mapping(value).items() if not isinstance(key, tuple | frozenset))
+    items = {key if isinstance(key, str) else json.dumps(key): item for key, item in scalar}
     return [(key, items[key]) for key in sorted(items) if not key.startswith("x-")]
 
 
@@ -103,6 +105,11 @@ def text(value: Any) -> str:
     if isinstance(value, list):
         return " ".join(item for item in value if isinstance(item, str))
     return "" if value is None else json.dumps(value)
+
+
+def extends(schema: Mapping) -> bool:
+    """Whether a schema adds properties to the one that it refers to, which makes it a schema of its own."""
+    return "properties" in schema and isinstance(schema.get("$ref"), str)
 
 
 class File(NamedTuple):
@@ -132,14 +139,14 @@ class References:
         key = file.source.name, reference
         if key not in self._targets:
             self._targets[key] = self._follow_chain(reference, file)
-        return self._targets[key]
+        return Target(node, file, self._targets[key].name) if extends(node) else self._targets[key]
 
     def _follow_chain(self, reference: str, file: File) -> Target:
         name = ""
         for _ in range(_MAX_REF_CHAIN):
             node, file, declared = self._follow(reference, file)
             name = name or declared
-            if not isinstance(node.get("$ref"), str):
+            if not isinstance(node.get("$ref"), str) or extends(node):
                 return Target(node, file, name)
             reference = node["$ref"]
         return Target({}, file, name)

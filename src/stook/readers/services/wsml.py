@@ -19,7 +19,8 @@ from stook.readers.text import decode
 Tokens = list[str]
 
 _TOKEN = re.compile(
-    r"""//[^\r\n]*|/\*.*?\*/|(_?"(?:[^"\\]|\\.)*"|https?://[^\s,{}]+|\??\w[\w-]*(?:[#:]\w[\w-]*)?|\\?\S)""", re.DOTALL
+    r"""//[^\r\n]*|/\*.*?\*/|_string\s*\((?=\s*")|(_?"(?:[^"\\]|\\.)*"|https?://[^\s,{}]+|\??\w[\w-]*(?:[#:]\w[\w-]*)?|\\?\S)""",
+    re.DOTALL,
 )
 _SERVICES = {"webService", "webservice"}
 _DEFINITIONS = _SERVICES | {"ontology", "goal", "ooMediator", "ggMediator", "wgMediator", "wwMediator"}

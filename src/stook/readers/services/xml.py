@@ -1,5 +1,6 @@
 """Parse XML with its internal entities expanded, and with nothing loaded from outside the file."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,9 @@ from stook.errors import UnreadableError
 from stook.readers.source import Source
 
 Element = etree._Element
+
+# .NET writes this at the top of any XML that passed through a string. In real UTF-16 it would not match.
+_FALSE_DECLARATION = re.compile(rb"""\A<\?xml[^>]*encoding=["']utf-16["'][^>]*>""", re.IGNORECASE)
 
 
 class _Nothing(etree.Resolver):
@@ -31,7 +35,7 @@ def parse_xml(source: Source) -> Element:
         recover=True,
     )
     parser.resolvers.add(_Nothing())
-    content = source.read().lstrip()
+    content = _FALSE_DECLARATION.sub(b"", source.read().lstrip())
     if not content:
         raise UnreadableError("the file is empty")
     try:

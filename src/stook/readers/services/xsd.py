@@ -8,10 +8,6 @@ from stook.readers.services.xml import Declarations, Element, children, name_of,
 
 Member = tuple[str, Element | None]
 
-_MODEL_REFERENCES = (
-    "{http://www.w3.org/ns/sawsdl}modelReference",
-    "{http://www.w3.org/2002/ws/sawsdl/spec/sawsdl#}modelReference",
-)
 _SOAP_ARRAY_TYPE = "{http://schemas.xmlsoap.org/wsdl/}arrayType"
 _CONTAINERS = {"sequence", "choice", "all", "complexContent", "simpleContent", "extension", "restriction"}
 _CONTAINERS |= {"complexType", "group", "attributeGroup"}
@@ -24,8 +20,9 @@ def is_schema(element: Element) -> bool:
 
 
 def model_references(element: Element) -> list[str]:
-    """The local names of the concepts that SAWSDL attaches to an element."""
-    return [local_name(iri) for attribute in _MODEL_REFERENCES for iri in element.get(attribute, "").split()]
+    """The local names of the concepts that SAWSDL attaches to an element, in any draft's namespace."""
+    references = (str(value) for key, value in element.items() if str(key).endswith("}modelReference"))
+    return [local_name(iri) for reference in references for iri in reference.split()]
 
 
 class Schemas:
