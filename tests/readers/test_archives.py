@@ -1,6 +1,9 @@
 import gzip
+import io
 import pickle
 import random
+import tracemalloc
+import zipfile
 
 import pytest
 from file_samples import outline, read_all, tarred, write, zipped
@@ -44,9 +47,13 @@ def test_references_resolve_inside_a_nested_archive_in_another_process(tmp_path,
     assert member.neighbour("../../outer.xsd") is None
 
 
-def test_a_damaged_member_costs_one_row(tmp_path):
-    content = bytearray(zipped({"a.txt": "first words", "b.txt": "second"}))
-    content[content.index(b"a.txt") + 7] ^= 0xFF
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_damaged_member_costs_one_row(tmp_path, method):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", method) as archive:
+        archive.writestr("a.txt", "the first few words of the archive")
+        archive.writestr("b.txt", "second")
+    content = bytearray(stream.getvalue())
+    content[content.index(b"a.txt") + 18] ^= 0xFF
     (bad, good), _ = read_all(write(tmp_path, {"x.zip": content}) / "x.zip")
     assert (bad.id, bool(bad.problem), good.fields) == ("a.txt", True, {"text": "second"})
 
@@ -57,6 +64,18 @@ def test_a_tar_that_is_cut_keeps_its_whole_members(tmp_path, compression):
     (whole, cut), _ = read_all(write(tmp_path, {"x.tar": content[: len(content) // 2]}) / "x.tar")
     assert (whole.fields, cut.id) == ({"text": "whole"}, "x.tar")
     assert "cut short" in cut.problem
+
+
+@pytest.mark.parametrize("rest", [b"b.txt", b"x" * 2048], ids=["cut", "damaged"])
+def test_a_bad_header_in_a_tar_is_not_taken_for_its_end(tmp_path, rest):
+    write(tmp_path, {"x.tar": tarred({"a.txt": "whole"}, "")[:1024] + rest})
+    assert outline(read_all(tmp_path / "x.tar")[0]) == [("a.txt", "whole"), ("x.tar", "not a whole tar archive")]
+
+
+def test_names_as_macos_and_windows_zip_them(tmp_path):
+    content = zipped({"cafXX.txt": "1", "nYe.txt": "2", "in\\": "", "in\\a.txt": "3"})
+    write(tmp_path, {"x.zip": content.replace(b"cafXX", "café".encode()).replace(b"nYe", "née".encode("cp437"))})
+    assert outline(read_all(tmp_path / "x.zip")[0]) == [("café.txt", "1"), ("in/a.txt", "3"), ("née.txt", "2")]
 
 
 def test_stooks_output_in_a_zip_is_skipped(tmp_path):
@@ -78,3 +97,26 @@ def test_expansion_is_limited_across_nested_archives(tmp_path, monkeypatch):
     write(tmp_path, {"x.zip": zipped({"1.zip": inner, "2.zip": inner})})
     with pytest.raises(StookError, match=r"x\.zip: expands to over 200 times its size"):
         read_all(tmp_path / "x.zip")
+
+
+def test_a_gzip_that_expands_too_far_is_refused_before_it_is_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "FREE_EXPANSION_BYTES", 32 << 20)
+    write(tmp_path, {"a.json.gz": gzip.compress(b'["') + gzip.compress(b"a" * (1 << 20)) * 40})
+    tracemalloc.start()
+    try:
+        with pytest.raises(StookError, match="expands to over 200 times"):
+            read_all(tmp_path / "a.json.gz")
+        assert tracemalloc.get_traced_memory()[1] < 16 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_gzip_that_was_measured_is_read_whole(monkeypatch):
+    monkeypatch.setattr(source, "FREE_EXPANSION_BYTES", 4 << 20)
+    content = b"".join(bytes([letter]) * 100_000 for letter in range(65, 91))
+    stored = gzip.compress(content)
+    assert source.MemoryFile("a.gz", len(stored), stored).read() == content
+
+
+def test_an_escaped_backslash_cannot_name_another_machine():
+    assert source.local_path("%5C%5Chost%5Cshare%5Ca.xsd") is None

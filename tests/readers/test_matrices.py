@@ -2,6 +2,7 @@ import io
 
 import numpy as np
 import pytest
+from file_samples import read_all, write
 from readers.table_files import File
 from scipy.io import mmread, mmwrite
 from scipy.sparse import coo_array
@@ -32,6 +33,11 @@ def test_neighbours_name_rows_and_columns():
     beside = {"a.mat.clabel": "oil\nwheat\ngold\n", "a.rlabel": "x\ny\nz\n"}
     first, _, last = read_matrix(File("in/a.mat", SPARSE, beside))
     assert (first.id, first.fields, last.id) == ("x", {"terms": "oil\t2\ngold\t0.5"}, "z")
+
+
+def test_labels_are_found_under_a_name_that_is_no_url(tmp_path):
+    write(tmp_path, {"run#1.mat": SPARSE, "run#1.mat.rlabel": "x\ny\nz\n"})
+    assert [document.id for document in read_all(tmp_path)[0]] == ["x", "y", "z"]
 
 
 @pytest.mark.parametrize(

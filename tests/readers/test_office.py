@@ -1,9 +1,10 @@
 import io
+import zipfile
 
 import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from file_samples import outline, pdf, read_all, text_pdf, write
+from file_samples import outline, pdf, read_all, text_pdf, write, zipped
 
 
 def test_pdfs(tmp_path):
@@ -38,3 +39,20 @@ def test_word_with_tables_and_tracked_changes(tmp_path):
         ("b.docx", "an encrypted or old-format Word file; save it as .docx without a password"),
         ("c.docx", "damaged, or not a Word document"),
     ]
+
+
+def test_strict_word_with_a_text_box_and_another_name_for_its_body(tmp_path):
+    word = docx.Document()
+    paragraph = word.add_paragraph("before")._p
+    box = "<w:pict><w:txbxContent><w:p><w:r><w:t>box</w:t></w:r></w:p></w:txbxContent></w:pict>"
+    paragraph.append(parse_xml(f"<w:r {nsdecls('w')}>{box}<w:t>left</w:t><w:ptab/><w:t>right</w:t></w:r>"))
+    word.save(content := io.BytesIO())
+    with zipfile.ZipFile(content) as package:
+        body, relations = package.read("word/document.xml"), package.read("_rels/.rels")
+    parts = {
+        "_rels/.rels": relations.replace(b"word/document.xml", b"/word/document2.xml"),
+        "word/document2.xml": body.replace(
+            b"schemas.openxmlformats.org/wordprocessingml/2006", b"purl.oclc.org/ooxml/wordprocessingml"
+        ),
+    }
+    assert outline(read_all(write(tmp_path, {"a.docx": zipped(parts)}))[0]) == [("a.docx", "before\nbox\nleft right")]

@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from file_samples import read_all, write
 from readers.table_files import cells, read, texts
 
 from stook.errors import UnreadableError
@@ -39,6 +40,7 @@ VARIANTS = {
     "short row": written([HEADER, *ROWS[:2], ROWS[2][:2]]),
     "trailing commas": written([[*row, ""] for row in (HEADER, *ROWS)]),
     "repeated header": written([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "joined files": (written([HEADER, ROWS[0]]) + "\ufeff" + written([HEADER, *ROWS[1:]])).encode("utf-8-sig"),
     "unquoted comma": TABLE.replace(f'"{ROWS[0][1]}"', ROWS[0][1]),
     "backslashes": TABLE.replace('""', '\\"'),
 }
@@ -136,3 +138,19 @@ def test_naming_a_column_settles_a_doubtful_header():
 def test_terminal_escapes_are_text():
     title = "\x1b]0;alert\x07\x1b[31mred\x1b[0m title"
     assert texts(read("a.csv", f"id,text\n1,{title}\n")) == [title]
+
+
+def test_a_lone_quote_behind_a_backslash():
+    assert texts(read("a.csv", 'id,text\n1,"a 5\\" disk in C:\\temp"\n')) == ['a 5" disk in C:\\temp']
+
+
+def test_rs_row_numbers_do_not_shift_the_columns():
+    content = '"text"\t"stars"\n"1"\t"late parcel"\t4\n"2"\t"wrong size"\t5\n'
+    assert cells(read("a.tsv", content))[0] == {"column 1": "1", "text": "late parcel", "stars": "4"}
+    assert texts(read("a.csv", "id,text\n1,late parcel,4\n2,wrong size,5\n")) == ["late parcel", "wrong size"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_table_that_excel_saved_as_text(tmp_path, encoding):
+    write(tmp_path, {"a.txt": VARIANTS["tabs"].encode(encoding)})
+    assert cells(read_all(tmp_path / "a.txt")[0]) == CLEAN

@@ -1,12 +1,16 @@
 import datetime
 import io
 import json
+import subprocess
+import sys
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+from file_samples import read_all
 from readers.table_files import cells, read, texts
 
 from stook.errors import UnreadableError
@@ -26,6 +30,11 @@ SHAPES = {
     "table": FRAME.to_json(orient="table", index=False),
     "lines": FRAME.to_json(orient="records", lines=True),
     "by id": FRAME.set_index("id").to_json(orient="index"),
+    "split by id": FRAME.set_index("id").to_json(orient="split"),
+    "grid": json.dumps({"range": "A1:C4", "values": [list(COLUMNS), *zip(*COLUMNS.values(), strict=True)]}),
+    "pages": f"{json.dumps(RECORDS[:1])}\n{json.dumps(RECORDS[1:])}",
+    "parts": json.dumps({"train": RECORDS[:2], "test": RECORDS[2:], "links": [{"rel": "next"}]}),
+    "joined files": "".join(f"\ufeff{json.dumps(record)}\n" for record in RECORDS),
     "lists": json.dumps(COLUMNS),
     "wrapped": json.dumps({"title": "Export", "errors": [], "result": {"count": 3, "items": RECORDS}}, indent=1),
     "jq": "\n".join(json.dumps(record, indent=1) for record in RECORDS),
@@ -134,8 +143,29 @@ def test_sheets_with_the_text_column_are_joined_and_the_others_noted():
     assert texts(read("a.xlsx", content, text=("meaning",))) == ["sent by post"]
 
 
-def test_parquet():
-    assert cells(read("a.parquet", FRAME.to_parquet())) == CLEAN
+def test_a_huge_number_that_is_formatted_as_a_time():
+    book = openpyxl.Workbook()
+    book.active.cell(1, 1, 4915112345678).number_format = "[h]:mm"
+    book.save(file := io.BytesIO())
+    with pytest.raises(UnreadableError, match="saving it as CSV"):
+        read("a.xlsx", file.getvalue())
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [FRAME, FRAME.set_axis([9, 2, 5]), FRAME.drop(columns="id").set_axis(pd.RangeIndex(12, 15, name="id"))],
+    ids=["plain", "unnamed index", "named range"],
+)
+def test_parquet(frame):
+    assert cells(read("a.parquet", frame.to_parquet())) == CLEAN
+
+
+def test_nanoseconds_in_parquet_need_no_pandas(tmp_path):
+    pd.DataFrame({"text": ["late"], "at": pd.to_datetime([1001], unit="ns")}).to_parquet(tmp_path / "a.parquet")
+    (tmp_path / "pandas.py").write_text("raise ImportError")
+    script = "from stook.readers import *; print(next(read('a.parquet', ReadOptions(), Findings())).columns['at'])"
+    shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert shown == "1970-01-01 00:00:00.000001001\n"
 
 
 @pytest.mark.parametrize("frame", [FRAME, FRAME.convert_dtypes(), FRAME.set_index("id"), pl.DataFrame(COLUMNS)])
@@ -155,3 +185,17 @@ def test_items():
     documents = list(read_items(iter([np.str_("42"), None, np.nan, pd.NA]), ReadOptions(), Findings()))
     assert [document.fields for document in documents] == cells(documents) == [{"text": "42"}] + [{"text": ""}] * 3
     assert cells(read_items(RECORDS, ReadOptions(), Findings())) == CLEAN
+
+
+def test_decimals_have_no_exponent():
+    assert cells(read_all([{"text": "late", "due": Decimal("0E-8")}])[0]) == [{"text": "late", "due": "0.00000000"}]
+
+
+@pytest.mark.parametrize("kind", [pd.array, pd.Categorical, pd.Index, np.array])
+def test_arrays_of_texts(kind):
+    assert texts(read_all(kind(["late", "lost"]))[0]) == ["late", "lost"]
+
+
+def test_rows_taken_from_a_data_frame():
+    assert cells(read_all(FRAME.itertuples(index=False))[0]) == CLEAN
+    assert texts(read_all(FRAME.to_numpy())[0]) == [row["text"] for row in CLEAN]

@@ -1,6 +1,7 @@
 import pytest
 from readers.table_files import File
 
+from stook.readers.markdown import markdown_fields
 from stook.readers.text import decode, open_text, read_lines, read_text
 
 FRENCH = "Le café était fermé, alors nous avons mangé une crème brûlée à l’hôtel.\n"
@@ -12,6 +13,14 @@ def test_encodings_however_late_the_first_accent(encoding, plain_lines):
     text = "Nous sommes partis de bon matin.\n" * plain_lines + FRENCH
     assert decode(text.encode(encoding)) == text
     assert open_text(File("a.txt", text.encode(encoding))).read() == text
+
+
+def test_one_stray_byte_does_not_garble_utf_8():
+    assert decode(FRENCH.encode() + b"\xa9 2024") == FRENCH + "\ufffd 2024"
+
+
+def test_ascii_is_never_taken_for_another_encoding():
+    assert decode(b"match ~{ab~} here") == "match ~{ab~} here"
 
 
 def test_an_empty_file():
@@ -27,14 +36,14 @@ def test_plain_text_is_left_alone():
     "opening",
     [
         "# Rye *bread* #\n",
-        "Rye bread\r\n===\r\n",
+        "Rye bread\n===\n",
         "[![build](b.svg)](https://example.org)\n\n# Rye bread\n",
         '---\nlayout: post\ntitle: "Rye bread"\n---\n',
         "+++\ntitle = 'Rye bread'\n+++\n",
     ],
 )
 def test_markdown_titles(opening):
-    assert read_text(File("a.md", opening + "Knead it.")).fields == {"title": "Rye bread", "text": "Knead it."}
+    assert markdown_fields(opening + "Knead it.") == {"title": "Rye bread", "text": "Knead it."}
 
 
 def test_markdown_syntax_is_not_words():
@@ -47,7 +56,7 @@ rise_time
 ---
 [1]: https://example.org/notes
 """
-    words = read_text(File("a.md", markdown)).fields["text"].split()
+    words = markdown_fields(markdown)["text"].split()
     assert " ".join(words) == "See the guide and notes . Mix well & rest rise_time"
 
 

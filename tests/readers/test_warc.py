@@ -1,7 +1,10 @@
 import gzip
+import io
+import zlib
 
 import pytest
-from file_samples import outline, read_all, text_pdf, write
+from fastwarc.stream_io import BrotliWriter, ZstdWriter
+from file_samples import outline, read_all, text_pdf, write, zipped
 
 DATE = "2024-05-18T01:58:10Z"
 
@@ -49,19 +52,67 @@ def test_documents_are_read_and_other_records_counted(tmp_path, packing):
     }
 
 
+def chunked(body, trailer=b""):
+    return b"%x;note\r\n%s\r\n%x\r\n%s\r\n0\r\n%s\r\n" % (4, body[:4], len(body) - 4, body[4:], trailer)
+
+
+def compressed(writer, body):
+    class Kept(io.BytesIO):
+        def close(self):
+            pass
+
+    with writer(stored := Kept()) as stream:
+        stream.write(body)
+    return stored.getvalue()
+
+
+PAGE = b"<p>text"
+BODIES = {
+    "chunked": (chunked(PAGE), "Transfer-Encoding: Chunked"),
+    "with a trailer": (chunked(PAGE, b"Server-Timing: db\r\n"), "Transfer-Encoding: chunked"),
+    "gzipped": (gzip.compress(PAGE), "Content-Encoding: gzip"),
+    "gzipped in silence": (gzip.compress(PAGE),),
+    "gzipped for the transfer": (chunked(gzip.compress(PAGE)), "Transfer-Encoding: gzip, chunked"),
+    "deflated": (zlib.compress(PAGE), "Content-Encoding: deflate"),
+    "deflated with no wrapper": (zlib.compress(PAGE, wbits=-15), "Content-Encoding: deflate"),
+    "brotli": (chunked(compressed(BrotliWriter, PAGE)), "Transfer-Encoding: chunked", "Content-Encoding: br"),
+    "zstd": (compressed(ZstdWriter, PAGE), "Content-Encoding: zstd"),
+    **{
+        f"neither chunked nor {coding}": (PAGE, "Transfer-Encoding: chunked", f"Content-Encoding: {coding}")
+        for coding in ("gzip", "deflate", "br", "zstd")
+    },
+}
+
+
+def test_a_body_is_read_whether_its_headers_are_true_or_not(tmp_path):
+    write(
+        tmp_path, {"a.warc": b"".join(response(f"http://a.test/{n}", *body) for n, body in enumerate(BODIES.values()))}
+    )
+    texts = [text for _, text in outline(read_all(tmp_path)[0])]
+    assert dict(zip(BODIES, texts, strict=True)) == dict.fromkeys(BODIES, "text")
+
+
+def test_a_body_that_cannot_be_expanded_is_reported(tmp_path):
+    write(tmp_path, {"a.warc": response("http://a.test/", bytes(range(99)), "Content-Encoding: dcb")})
+    assert "compressed with dcb" in read_all(tmp_path)[0][0].problem
+
+
 @pytest.mark.parametrize(
-    ("body", "headers"),
-    [
-        (b"4\r\n<p>t\r\n3\r\next\r\n0\r\n\r\n", ["Transfer-Encoding: chunked"]),
-        (gzip.compress(b"<p>text"), ["Content-Encoding: gzip"]),
-        (gzip.compress(b"<p>text"), []),
-        (b"<p>text", ["Transfer-Encoding: chunked", "Content-Encoding: gzip"]),
-    ],
-    ids=["chunked", "gzipped", "gzipped in silence", "neither, whatever it says"],
+    ("media_type", "markup"), [("html", "<meta charset=latin1>"), ("plain", ""), ("markdown", "*")]
 )
-def test_a_body_is_read_whether_its_headers_are_true_or_not(tmp_path, body, headers):
-    write(tmp_path, {"a.warc": response("http://a.test/", body, *headers)})
-    assert outline(read_all(tmp_path)[0]) == [("http://a.test/", "text")]
+def test_the_servers_media_type_and_charset_count(tmp_path, media_type, markup):
+    body = f"{markup}Да".encode("koi8-r")
+    write(tmp_path, {"a.warc": response("http://a.test/", body, media_type=f'text/{media_type}; Charset="KOI8-R"')})
+    assert outline(read_all(tmp_path)[0]) == [("http://a.test/", "Да")]
+
+
+def test_only_the_captures_in_a_wacz_are_documents(tmp_path):
+    files = {
+        "archive/a.warc.gz": gzip.compress(response("http://a.test/", PAGE)),
+        "pages/pages.jsonl": '{"title": "A"}',
+    }
+    documents, findings = read_all(write(tmp_path, {"a.wacz": zipped(files)}))
+    assert (outline(documents), findings.skipped) == ([("http://a.test/", "text")], {"index of a crawl": 1})
 
 
 @pytest.mark.parametrize("packing", ["plain", "gzipped by record"])

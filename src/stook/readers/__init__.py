@@ -13,6 +13,7 @@ from stook.readers.text import encodable
 
 __all__ = ["Findings", "ReadOptions", "read"]
 
+_FRAMES = ("pandas", "polars")
 _PATH_LIKE = re.compile(r"[/\\]|\.[A-Za-z][A-Za-z0-9]{0,7}$")
 # How many items of a list are tried as paths: a million texts must not cost a million system calls.
 _PROBES = 100
@@ -29,7 +30,9 @@ def read(inputs: object, options: ReadOptions, findings: Findings) -> Iterator[D
 
     if isinstance(inputs, str | os.PathLike):
         return read_paths([inputs], options, findings)
-    if any(cls.__module__.partition(".")[0] in ("pandas", "polars") for cls in type(inputs).__mro__):
+    if any(
+        cls.__name__ in ("DataFrame", "Series") and cls.__module__.startswith(_FRAMES) for cls in type(inputs).__mro__
+    ):
         return read_frame(inputs, options, findings)
     if not isinstance(inputs, Iterable) or isinstance(inputs, Mapping | bytes):
         raise StookError(

@@ -7,6 +7,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import IO, BinaryIO, NamedTuple, cast
@@ -22,6 +23,8 @@ from stook.readers.source import File, Source, beside, check_expansion, expansio
 MAX_NESTING = 5
 # Members up to this size are held in memory, because going back in a compressed tar means starting it again.
 _HELD_BYTES = 128 << 20
+_ENCRYPTED_FLAG = 1 << 0
+_UTF8_FLAG = 1 << 11
 
 
 @dataclass(frozen=True)
@@ -101,10 +104,10 @@ def members(archive: Archive, allowance: Allowance) -> Iterator[Member | Skipped
             continue
         try:
             content = entry.read() if entry.size <= _HELD_BYTES else None
-        except (UnreadableError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+        except Exception as error:  # Each decompressor has errors of its own.
+            if archive.format is Format.TAR:  # It is one stream, so nothing after the damage can be found.
+                raise UnreadableError(f"cut short or damaged in {entry.path}") from error
             yield unreadable(name, error)
-        except tarfile.TarError as error:
-            raise UnreadableError(f"cut short in {entry.path}") from error
         else:
             yield Member(name, entry.size, archive, entry.path, content)
 
@@ -154,7 +157,7 @@ def _entries(archive: Archive) -> Iterator[_Entry]:
 
 def _zip_entries(stream: BinaryIO) -> Iterator[_Entry]:
     with zipfile.ZipFile(stream) as zipped:
-        files = [(_tidy(info.filename), info) for info in zipped.infolist() if not info.is_dir()]
+        files = [(_zipped_path(info), info) for info in zipped.infolist() if not info.filename.endswith(("/", "\\"))]
         outputs = tuple(
             path.removesuffix(f"/{OUTPUT_MARK}") + "/" for path, _ in files if path.endswith(f"/{OUTPUT_MARK}")
         )
@@ -167,19 +170,31 @@ def _zip_entries(stream: BinaryIO) -> Iterator[_Entry]:
             yield _Entry(path, info.file_size, partial(_open_zipped, zipped, info), skipped)
 
 
+def _zipped_path(info: zipfile.ZipInfo) -> str:
+    """macOS and Info-ZIP write names in UTF-8 without the flag that says so, and those are then read as cp437."""
+    if not info.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return _tidy(info.filename.encode("cp437").decode())
+    return _tidy(info.filename)
+
+
 def _open_zipped(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    if info.flag_bits & 1:
+    if info.flag_bits & _ENCRYPTED_FLAG:
         raise UnreadableError("encrypted; unpack the archive with its password first")
     return zipped.open(info)
 
 
 def _tar_entries(stream: BinaryIO) -> Iterator[_Entry]:
-    with tarfile.open(fileobj=stream) as tar:
+    with tarfile.open(fileobj=stream, encoding="utf-8") as tar:
         for info in tar:
             if not info.isdir():
                 path = _tidy(info.name)
                 opener = cast(Callable[[], IO[bytes]], partial(tar.extractfile, info))
                 yield _Entry(path, info.size, opener, _passed_over(path, is_regular=info.isreg()))
+        # tarfile takes a damaged header for the end of the archive, which is marked by zeros.
+        tar.fileobj.seek(tar.offset)
+        if any(tar.fileobj.read(tarfile.BLOCKSIZE)):
+            raise tarfile.ReadError
 
 
 def _passed_over(path: str, *, is_regular: bool) -> Skipped | None:

@@ -11,7 +11,7 @@ from stook.errors import StookError
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.source import DiskFile, printable
 
-_SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "__pycache__"})
+_SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin", "__pycache__"})
 _LOCK_FILE = Skipped("Office lock file")
 OUTPUT_MARK = "model/model.json"
 OUTPUT_FILE = Skipped("file of Stook's output")
@@ -107,7 +107,7 @@ class _Walker:
     def _visit_child(self, path: Path, name: str) -> Iterator[Found]:
         if skipped := clutter(path.name):
             yield skipped
-        elif path.is_symlink():
+        elif path.is_symlink() or (path.is_dir() and path.resolve() != path):  # The second is a junction, on Windows.
             yield from self._follow(path, name)
         else:
             yield from self.visit(path, name)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from stook.readers import matrices, tables
 from stook.readers.outcomes import Skipped
-from stook.readers.text import MARKDOWN_SUFFIXES
+from stook.readers.tables.clues import names_text
 
 
 class Format(Enum):
@@ -15,6 +15,7 @@ class Format(Enum):
     MATRIX = auto()
     LINES = auto()
     TEXT = auto()
+    MARKDOWN = auto()
     HTML = auto()
     PDF = auto()
     WORD = auto()
@@ -31,8 +32,8 @@ _LABEL_SUFFIXES = (".rclass", ".rlabel", ".clabel")
 _BY_NAME: dict[str, Format | Skipped] = {
     **dict.fromkeys(tables.SUFFIXES, Format.TABLE),
     **dict.fromkeys(matrices.SUFFIXES, Format.MATRIX),
-    **dict.fromkeys(MARKDOWN_SUFFIXES, Format.TEXT),
-    ".docx": Format.WORD,
+    **dict.fromkeys([".md", ".markdown", ".mdx"], Format.MARKDOWN),
+    **dict.fromkeys([".docx", ".docm"], Format.WORD),
     **dict.fromkeys([".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".tiff", ".eps"], Skipped("image")),
     **dict.fromkeys([".css", ".js", ".mjs", ".map"], Skipped("style sheet or script")),
     **dict.fromkeys([".doc", ".rtf", ".odt", ".odp", ".ppt", ".pptx", ".epub"], Skipped("unsupported office file")),
@@ -46,7 +47,7 @@ _CLAIMED_BY_NAME = {
     ".zip": Format.ZIP,
     **dict.fromkeys([".html", ".htm", ".xhtml", ".shtml"], Format.HTML),
     **dict.fromkeys([".warc", ".wet", ".wat"], Format.WARC),
-    **dict.fromkeys([".tar", ".tgz", ".tbz2", ".txz"], Format.TAR),
+    **dict.fromkeys([".tar", ".tgz", ".tbz", ".tbz2", ".txz"], Format.TAR),
 }
 _DATA_SUFFIXES = frozenset({".xml", ".xsd", ".rdf", ".owl", ".owls", ".wsdl", ".wsml", ".ttl", ".yaml", ".yml"})
 _SIGNATURES = [
@@ -93,6 +94,13 @@ def recognise(name: str, suffix: str, head: bytes) -> Format | Skipped:
         return Skipped("data file that describes no service")
     # Old pages open with any tag at all. A text that only mentions tags does not open with one.
     return Format.HTML if body.lstrip().startswith(b"<") and _PAGE_TAG.search(body) else Format.TEXT
+
+
+def text_as_collection(head: bytes) -> Format:
+    """How to read a text that is the only input. Excel saves a table with tabs as `.txt`, in UTF-16 or not."""
+    names = head.replace(b"\0", b"").decode(errors="ignore").partition("\n")[0].split("\t")
+    is_header = len(names) > 1 and any(names_text(name) and len(name.split()) <= 2 for name in names)
+    return Format.TABLE if is_header else Format.LINES
 
 
 def may_be_referenced(name: str) -> bool:

@@ -1,37 +1,44 @@
 """A web page as five fields, from one parse."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from resiliparse.parse.encoding import detect_encoding
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from stook.document import Document
+from stook.readers.encodings import evident_encoding, guessed_encoding
 from stook.readers.formats import without_http_headers
 from stook.readers.source import Source
 
 # Main content shorter than this, on a page with much more text, is a caption that the extractor took for the article.
 _TINY_MAIN_CHARACTERS = 200
 
-_NEVER_SHOWN = "script, style, template, noscript, iframe, svg"
+_NEVER_SHOWN = "script, style, template, noscript, iframe, svg, rt, rp"
 _HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i]'
 _TEMPLATE_MARKS = ", ".join(
     ["main, article, nav, header, footer, aside, [role]"]
     + [f"[{name}*={word} i]" for name in ("class", "id") for word in ("nav", "menu", "header", "footer", "sidebar")]
 )
 
+_HEADER_CHARSET = re.compile(rb"""^content-type:.*charset=["']?([\w.:-]+)""", re.IGNORECASE | re.MULTILINE)
+_OWN_CHARSET = re.compile(rb"""<(?:meta|\?xml)\b[^<>]*?\b(?:charset|encoding)\s*=["'\s]*([\w.:-]+)""", re.IGNORECASE)
+# Blocks that the extractor runs together with their neighbours.
+_UNKNOWN_BLOCK = re.compile(r"(</?)(?:summary|legend)(?=[\s>])", re.IGNORECASE)
 _FRAME_TAG = re.compile(r"</?(?:frameset|noframes)\b[^<>]*>", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(?:script|title|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
 _TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.IGNORECASE)
 _TITLE_END = re.compile(r"</title", re.IGNORECASE)
 
 
-def read_page(source: Source, *, sections: bool = True) -> Document:
-    """Without `sections`, a page has only its title and its main content."""
-    tree = HTMLTree.parse(_repair(_decode(without_http_headers(source.read()))))
+def read_page(source: Source, *, sections: bool = True, charset: str = "") -> Document:
+    """Without `sections`, a page has only its title and its main content. `charset` is what its server called it."""
+    tree = HTMLTree.parse(_repair(_decode(source.read(), charset)))
     fields = {"title": " ".join((tree.title or "").split())}
     _remove_invisible(tree)
+    _free_from_figures(tree)
     text = cache(lambda: _lines(tree, main_content=False))
     if sections:
         bold, links = _phrases(tree, ":is(b, strong):not(:is(b, strong) *)"), _phrases(tree, "a[href]")
@@ -42,18 +49,26 @@ def read_page(source: Source, *, sections: bool = True) -> Document:
     return Document(source.name, fields, kind="page")
 
 
-def _decode(content: bytes) -> str:
-    # Labels lie, and valid UTF-8 is no accident, so the label comes second.
-    labelled = detect_encoding(content, from_html_meta=True, max_len=len(content))
-    markup: str = bytes_to_str(content, "utf-8", fallback_encodings=(labelled, "cp1252"))
-    return markup
+def _decode(saved: bytes, charset: str) -> str:
+    content = without_http_headers(saved)
+
+    def labels() -> Iterator[str]:
+        """In a browser's order: the server's, then the page's own, then a guess."""
+        yield charset
+        yield from map(bytes.decode, _HEADER_CHARSET.findall(saved, 0, len(saved) - len(content))[-1:])
+        yield from map(bytes.decode, _OWN_CHARSET.findall(content)[:1])
+        # This detector is the better one for a few foreign words among much markup, but not all its names are labels.
+        yield detect_encoding(content, max_len=len(content), html5_compatible=False) or ""
+
+    encoding = evident_encoding(content, labels()) or guessed_encoding(content) or "cp1252"
+    return content.decode(encoding, errors="replace")
 
 
 def _repair(markup: str) -> str:
     """Undo the slips for which an HTML5 parser drops the rest of a page, as the browsers of its day did not."""
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
-    markup = _SELF_CLOSED.sub("", _FRAME_TAG.sub("", markup))
+    markup = _UNKNOWN_BLOCK.sub(r"\1div", _SELF_CLOSED.sub("", _FRAME_TAG.sub("", markup)))
     return markup if _TITLE_END.search(markup) else _TITLE.sub(r"\g<0></title>", markup, count=1)
 
 
@@ -71,6 +86,13 @@ def _remove_invisible(tree: HTMLTree) -> None:
         for element in hidden:
             if len(element.text) < most:
                 element.remove()
+
+
+def _free_from_figures(tree: HTMLTree) -> None:
+    """The extractor takes every figure for a picture, but blogs wrap their tables, code and quotations in one."""
+    for figure in _select(tree, "figure"):
+        for element in figure.query_selector_all("table, pre, blockquote").values():
+            figure.parent_node.insert_before(element, figure)
 
 
 def _lines(tree: HTMLTree, *, main_content: bool) -> str:

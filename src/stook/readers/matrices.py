@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import isfinite
 from pathlib import Path, PurePosixPath
+from urllib.parse import quote
 
 from stook.document import Document
 from stook.errors import UnreadableError
@@ -44,7 +45,7 @@ def _one_a_line(data: bytes) -> list[str]:
 
 def _labels(source: Source, suffix: str, count: int) -> list[str] | None:
     path = PurePosixPath(source.name.removesuffix(".gz"))
-    file = source.neighbour(path.name + suffix) or source.neighbour(path.stem + suffix)
+    file = source.neighbour(quote(path.name + suffix)) or source.neighbour(quote(path.stem + suffix))
     if file is None:
         return None
     labels = _one_a_line(file.read())

@@ -19,16 +19,10 @@ if TYPE_CHECKING:
 
 # Word keeps an encrypted document, like one in its old format, in a compound file and not in a zip.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_SPACES = {
-    f"{_WORD}p": "\n",
-    f"{_WORD}br": "\n",
-    f"{_WORD}cr": "\n",
-    f"{_WORD}tab": " ",
-    f"{_WORD}noBreakHyphen": "-",
-}
+# Tags are given without their namespace, which is not the same in strict and in transitional files.
+_WORD_SPACES = {"p": "\n", "br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 # Each of these holds a second copy of text that is found elsewhere.
-_WORD_COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", f"{_WORD}moveFrom")
+_WORD_COPIES = ("{*}Fallback", "{*}moveFrom")
 
 
 def read_pdf(source: Source) -> Document:
@@ -50,7 +44,6 @@ def read_pdf(source: Source) -> Document:
 
 
 def read_word(source: Source) -> Document:
-    import docx
     from lxml import etree
 
     content = source.read()
@@ -58,13 +51,16 @@ def read_word(source: Source) -> Document:
         raise UnreadableError("an encrypted or old-format Word file; save it as .docx without a password")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as package:
-            check_document_size(sum(part.file_size for part in package.infolist()))
-        word = docx.Document(io.BytesIO(content))
-    except (zipfile.BadZipFile, KeyError, ValueError, etree.XMLSyntaxError) as error:
+            targets = {
+                relation.get("Type", "").rpartition("/")[2]: relation.get("Target", "")
+                for relation in _part(package, "_rels/.rels")
+            }
+            root = _part(package, targets["officeDocument"].lstrip("/"))
+            if etree.QName(root).localname != "document":
+                raise KeyError
+    except (zipfile.BadZipFile, KeyError, etree.XMLSyntaxError) as error:
         raise UnreadableError("damaged, or not a Word document") from error
-    body = word.element.body
-    etree.strip_elements(body, *_WORD_COPIES)
-    return _document(source, _word_text(body))
+    return _document(source, _word_text(root))
 
 
 def _page_texts(pdf: "PdfDocument") -> Iterator[str]:
@@ -79,9 +75,23 @@ def _has_images(pdf: "PdfDocument") -> bool:
     return any(True for page in pdf for _ in page.get_objects(filter=[FPDF_PAGEOBJ_IMAGE]))
 
 
-def _word_text(body: "_Element") -> str:
-    """Walk the XML: python-docx's paragraphs omit tables, text boxes, content controls and tracked insertions."""
-    return "".join(_WORD_SPACES.get(node.tag) or node.text or "" for node in body.iter(f"{_WORD}t", *_WORD_SPACES))
+def _part(package: zipfile.ZipFile, name: str) -> "_Element":
+    from lxml import etree
+
+    check_document_size(package.getinfo(name).file_size)
+    return etree.fromstring(package.read(name), etree.XMLParser(resolve_entities=False))
+
+
+def _word_text(root: "_Element") -> str:
+    """All the text in the XML, so that tables, text boxes, content controls and tracked insertions are in it."""
+    from lxml import etree
+
+    word = root.tag.removesuffix("document")
+    etree.strip_elements(root, *_WORD_COPIES)
+    for box in list(root.iter(f"{word}txbxContent")):  # The paragraph around it goes on afterwards.
+        etree.SubElement(box, f"{word}br")
+    spaces = {word + tag: space for tag, space in _WORD_SPACES.items()}
+    return "".join(spaces.get(node.tag) or node.text or "" for node in root.iter(f"{word}t", *spaces))
 
 
 def _document(source: Source, text: str) -> Document:

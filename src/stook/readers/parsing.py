@@ -16,18 +16,20 @@ class Job(NamedTuple):
     """Attributes:
     format: What the file is, unless it turns out to describe a service.
     columns: Cells for its row, such as the date of a capture.
+    charset: What the server said of its encoding, if it was captured.
     """
 
     file: File
     format: Format | Skipped
     may_be_service: bool = False
     columns: dict[str, str] | None = None
+    charset: str = ""
     page_sections: bool = True
 
     @property
     def may_crash(self) -> bool:
         """Whether a native parser will see the file."""
-        return self.may_be_service or self.format is not Format.TEXT
+        return self.may_be_service or self.format not in (Format.TEXT, Format.MARKDOWN)
 
 
 class Service(NamedTuple):
@@ -73,7 +75,7 @@ def _parse(job: Job) -> Parsed:
         case Format.HTML:
             from stook.readers.html import read_page
 
-            return read_page(file, sections=job.page_sections)
+            return read_page(file, sections=job.page_sections, charset=job.charset)
         case Format.PDF:
             from stook.readers.office import read_pdf
 
@@ -83,4 +85,4 @@ def _parse(job: Job) -> Parsed:
 
             return read_word(file)
         case _:
-            return read_text(file)
+            return read_text(file, is_markdown=job.format is Format.MARKDOWN, charset=job.charset)

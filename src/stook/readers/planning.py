@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 from stook.document import Document
 from stook.errors import UnreadableError
-from stook.readers.formats import ROW_FORMATS, Format, recognise
+from stook.readers.formats import ROW_FORMATS, Format, recognise, text_as_collection
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Rows, Step
 from stook.readers.services import SERVICE_SUFFIXES, may_be_service
 from stook.readers.source import MAX_DOCUMENT_BYTES, File
-from stook.readers.text import MARKDOWN_SUFFIXES
 
 if TYPE_CHECKING:
     from stook.readers.archives import Allowance
@@ -29,8 +28,8 @@ def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, al
     try:
         head = item.head()
         format = recognise(item.name, item.suffix, head)
-        if alone and format is Format.TEXT and item.suffix not in MARKDOWN_SUFFIXES:
-            format = Format.LINES
+        if alone and format is Format.TEXT:
+            format = text_as_collection(head)
         if format in (Format.ZIP, Format.TAR):
             yield from _archive_steps(item, format, allowance, alone=alone)
         elif format is Format.WARC:
@@ -56,4 +55,7 @@ def _archive_steps(file: File, format: Format, allowance: "Allowance | None", *,
 
     allowance = allowance or Allowance(file)
     for member in members(Archive(file, format, prefix="" if alone else f"{file.name}/"), allowance):
-        yield from _steps(member, allowance)
+        if file.suffix == ".wacz" and isinstance(member, File) and member.suffix != ".warc":
+            yield Skipped("index of a crawl")
+        else:
+            yield from _steps(member, allowance)

@@ -122,20 +122,34 @@ class _Gunzipped(gzip.GzipFile):
         super().__init__(fileobj=stored, mode="rb")
         self._stored = stored
         self._stored_size = stored_size
+        self._is_measured = False
 
     def read(self, size: int | None = -1) -> bytes:
         if size is None or size < 0:
             return b"".join(iter(lambda: self.read(_BLOCK_BYTES), b""))
-        check_expansion(self.tell(), self._stored_size)
+        self._keep_to_limit()
         return super().read(size)
 
     def read1(self, size: int = -1) -> bytes:
-        check_expansion(self.tell(), self._stored_size)
+        self._keep_to_limit()
         return super().read1(size)
 
     def close(self) -> None:
         with self._stored:
             super().close()
+
+    def _keep_to_limit(self) -> None:
+        """Measure a stream that is expanding too fast, so that it is refused before a reader has it in memory."""
+        position = self.tell()
+        harmless = max(FREE_EXPANSION_BYTES // 32, MAX_EXPANSION_RATIO * self._stored.tell())
+        if self._is_measured or position <= harmless:
+            return
+        with suppress(EOFError):  # The reader will come to the cut itself.
+            while super().read(_BLOCK_BYTES):
+                check_expansion(self.tell(), self._stored_size)
+        self._is_measured = True
+        self.seek(0)
+        self.seek(position)
 
 
 def check_document_size(size: int) -> None:
@@ -172,7 +186,7 @@ def local_path(reference: str) -> str | None:
         parts = urlsplit(reference.replace("\\", "/"))
     except ValueError:
         return None
-    path = unquote(parts.path)
+    path = unquote(parts.path).replace("\\", "/")  # On Windows, `%5C%5Chost` would name another machine.
     is_local = parts.scheme in ("", "file") and not parts.netloc and not path.startswith("/") and "\0" not in path
     return path if path and is_local else None
 

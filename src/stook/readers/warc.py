@@ -1,5 +1,6 @@
 """The documents captured in a WARC or WET file."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -11,6 +12,7 @@ from warcio.recordloader import ArcWarcRecord
 from stook.document import Document
 from stook.errors import UnreadableError
 from stook.readers.formats import Format, is_binary, recognise
+from stook.readers.http_bodies import decoded
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Step
 from stook.readers.source import File, MemoryFile, read_document, read_some
@@ -27,7 +29,8 @@ _SUFFIX_OF_MEDIA_TYPE = {
     "application/octet-stream": "",
     "": "",
 }
-_DOCUMENT_FORMATS = (Format.HTML, Format.TEXT, Format.PDF, Format.WORD)
+_DOCUMENT_FORMATS = (Format.HTML, Format.TEXT, Format.MARKDOWN, Format.PDF, Format.WORD)
+_CHARSET = re.compile(r"""charset=["']?([\w.:-]+)""")
 _NOT_A_DOCUMENT = Skipped("captured file that is not a document")
 
 
@@ -83,17 +86,27 @@ def _step(record: ArcWarcRecord) -> Step:
     http = record.http_headers
     if http and not http.get_statuscode().startswith("2"):
         return Skipped("captured redirect or error page")
-    media_type = (http or record.rec_headers).get_header("Content-Type", "").partition(";")[0].strip().lower()
+    headers = http or record.rec_headers
+    content_type = headers.get_header("Content-Type", "").lower()
+    media_type = re.split("[;,]", content_type)[0].strip()
     if media_type not in _SUFFIX_OF_MEDIA_TYPE or url.endswith("/robots.txt"):
         return _NOT_A_DOCUMENT
     columns = {"date": record.rec_headers.get_header("WARC-Date", "")}
+    compression = headers.get_header("Content-Encoding", "")
     try:
-        content = read_document(record.content_stream())
+        content = decoded(
+            read_document(record.raw_stream), f"{compression},{headers.get_header('Transfer-Encoding', '')}"
+        )
         payload = MemoryFile(url, len(content), content)
         head = payload.head()
     except (UnreadableError, EOFError, OSError, zlib.error) as error:
         return unreadable(url, error, columns)
     format = recognise("", _SUFFIX_OF_MEDIA_TYPE[media_type], head)
-    if format is Format.HTML and is_binary(head) and http and (coding := http.get_header("Content-Encoding")):
-        return Document(url, columns=columns, problem=f"its body is compressed with {coding}, and cannot be expanded")
-    return Job(payload, format, columns=columns) if format in _DOCUMENT_FORMATS else _NOT_A_DOCUMENT
+    if format not in _DOCUMENT_FORMATS:
+        return _NOT_A_DOCUMENT
+    if compression and format is Format.HTML and is_binary(head):
+        return Document(
+            url, columns=columns, problem=f"its body is compressed with {compression}, and cannot be expanded"
+        )
+    charset = _CHARSET.search(content_type)
+    return Job(payload, format, columns=columns, charset=charset[1] if charset else "")

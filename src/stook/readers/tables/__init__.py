@@ -18,8 +18,8 @@ from stook.readers.tables.workbooks import workbook_rows
 
 __all__ = ["SUFFIXES", "read_frame", "read_items", "read_table", "table_rows"]
 
-_DELIMITED = frozenset({".csv", ".tsv"})
-_WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
+_DELIMITED = frozenset({".csv", ".tsv", ".tab"})
+_WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 _JSON = frozenset({".json", ".jsonl", ".ndjson"})
 SUFFIXES = _DELIMITED | _WORKBOOKS | _JSON | {".parquet"}
 
@@ -36,7 +36,7 @@ def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iter
 
 def table_rows(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Row | BrokenRow]:
     if source.suffix in _JSON:
-        return json_rows(source)
+        return json_rows(source, options, findings)
     if source.suffix in _WORKBOOKS:
         return workbook_rows(source, options, findings)
     return parquet_rows(source) if source.suffix == ".parquet" else delimited_rows(source, options, findings)

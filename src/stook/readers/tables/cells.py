@@ -3,6 +3,7 @@
 import datetime
 import json
 from collections.abc import Container, Iterable, Iterator, Mapping
+from decimal import Decimal
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -32,6 +33,8 @@ def cell_text(value: Any) -> str:
         return "true" if value else "false"
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bytes):
@@ -51,7 +54,9 @@ def to_row(item: Any) -> Row:
         row: Row = {}
         _add_cells(row, item, "")
         return row
-    if isinstance(item, list | tuple):
+    if hasattr(item, "_asdict"):
+        return to_row(item._asdict())
+    if isinstance(item, list | tuple) or getattr(item, "ndim", None) == 1:
         return {unnamed(position): cell_text(value) for position, value in enumerate(item)}
     return {"text": cell_text(item)}
 

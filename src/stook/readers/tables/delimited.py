@@ -35,13 +35,12 @@ class Dialect:
     quoted: bool = True
     width: int = 0
 
-    def parse(self, lines: Iterable[str], strict: bool = False, escape: str | None = None) -> Iterator[Cells]:
+    def parse(self, lines: Iterable[str], strict: bool = False) -> Iterator[Cells]:
         return csv.reader(
             lines,
             delimiter=self.delimiter,
             skipinitialspace=self.padded,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-            escapechar=escape,
             strict=strict,
         )
 
@@ -119,8 +118,8 @@ def _grid(lines: Iterator[str], dialect: Dialect, first_line: int) -> Iterator[C
 
     def remembered() -> Iterator[str]:
         for line in lines:
-            record.append(line)
-            yield line
+            record.append(line.removeprefix("\ufeff"))  # Files that were joined keep their byte order marks.
+            yield record[-1]
 
     rows = dialect.parse(remembered(), strict=True)
     number, width = first_line, dialect.width
@@ -138,14 +137,14 @@ def _grid(lines: Iterator[str], dialect: Dialect, first_line: int) -> Iterator[C
 
 def _typed_by_hand(record: list[str], dialect: Dialect, number: int) -> Cells:
     """A row with stray quotes, which is safe to read as long as they pair up within one line."""
-    line = record[0]
+    line = record[0].replace('\\"', '""')  # as Spark and MySQL write a quote
     if len(record) > 1 or line.count('"') % 2:
         raise UnreadableError(
             f'the row on line {number} has a quote that is not closed. Close it, or write a quote inside a cell as ""'
         )
     if dialect.delimiter == _NO_DELIMITER:
-        return [line.rstrip("\r\n")]
-    return next(dialect.parse([line], escape="\\" if '\\"' in line else None))
+        return [record[0].rstrip("\r\n")]
+    return next(dialect.parse([line]))
 
 
 def _rejoined(cells: Cells, dialect: Dialect) -> Cells:

@@ -1,6 +1,7 @@
 """Tables with typed columns: data frames, Parquet files and Python's own collections."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count, islice
 from typing import Any
 
 from stook.document import Document
@@ -20,7 +21,7 @@ def read_items(items: Iterable[Any], options: ReadOptions, findings: Findings) -
 
 def read_frame(frame: Any, options: ReadOptions, findings: Findings) -> Iterator[Document]:
     """A document for each row of a pandas or polars DataFrame or Series."""
-    if hasattr(frame, "to_frame") and len(frame.shape) == 1:
+    if len(frame.shape) == 1:
         name = frame.name if isinstance(frame.name, str) and frame.name else "text"
         frame = frame.to_frame(name)
         options = ReadOptions(text=options.text or (name,), id=options.id)
@@ -40,11 +41,35 @@ def parquet_rows(source: Source) -> Iterator[Row]:
 
     try:
         with source.open() as stream:
-            for batch in parquet.ParquetFile(stream).iter_batches(_BATCH_ROWS):
-                columns = (column.to_pylist() for column in batch.columns)
-                yield from _rows(batch.schema.names, zip(*columns, strict=True))
-    except (ArrowException, OSError) as error:
+            yield from _parquet_rows(parquet.ParquetFile(stream))
+    except (ArrowException, OSError, ValueError) as error:
         raise UnreadableError(f"it cannot be read as Parquet: {error}") from error
+
+
+def _parquet_rows(file: Any) -> Iterator[Row]:
+    """As in a data frame, pandas' index is a column if it has a name. One of consecutive numbers is not stored."""
+    indexes = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    ranges = {
+        index["name"]: count(index["start"], index["step"])
+        for index in indexes
+        if isinstance(index, dict) and index["name"] is not None
+    }
+    for batch in file.iter_batches(_BATCH_ROWS):
+        stored = [
+            (name, _values(column))
+            for name, column in zip(batch.schema.names, batch.columns, strict=True)
+            if not name.startswith("__index_level_")
+        ]
+        counted = [(name, list(islice(numbers, len(batch)))) for name, numbers in ranges.items()]
+        names, columns = zip(*counted, *stored, strict=True)
+        yield from _rows(names, zip(*columns, strict=True))
+
+
+def _values(column: Any) -> Any:
+    try:
+        return column.to_pylist()
+    except ValueError:  # Without pandas, Python has no type for nanoseconds.
+        return column.cast("string").to_pylist()
 
 
 def _rows(header: Iterable[Any], values: Iterable[tuple[Any, ...]]) -> Iterator[Row]:

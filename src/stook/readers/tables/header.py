@@ -6,7 +6,7 @@ from statistics import fmean, median, median_high
 
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.tables.cells import Row, distinct_names, unnamed
-from stook.readers.tables.clues import count_words, is_words, name_role, name_words
+from stook.readers.tables.clues import Role, count_words, is_words, name_role, name_words
 
 Cells = list[str]
 
@@ -55,6 +55,8 @@ def grid_rows(grid: Iterator[Cells], table: str, options: ReadOptions, findings:
     index = find_header(head, named=options.text or options.likely_text)
     header = [] if index is None else head[index]
     body = head if index is None else head[index + 1 :]
+    if _lacks_first_name(header, body):
+        header = ["", *header]
     width = extent(header) or max(map(extent, body), default=1) or 1
     names = distinct_names((header + [""] * width)[:width])
     if index is None and any(body):
@@ -82,6 +84,14 @@ def extent(cells: Cells) -> int:
     while length and not cells[length - 1].strip():
         length -= 1
     return length
+
+
+def _lacks_first_name(header: Cells, body: list[Cells]) -> bool:
+    """R's `write.table` numbers the rows, in a column that its header leaves out."""
+    is_numbered = all(len(cells) == len(header) + 1 and cells[0] == str(row) for row, cells in enumerate(body, 1))
+    if not (header and len(body) > 1 and is_numbered and any(cells[-1] for cells in body)):
+        return False
+    return name_role(header[0]) is not Role.ID or not is_words(body[0][1])  # Otherwise the numbers are the ids.
 
 
 def _count_filled(cells: Cells) -> int:

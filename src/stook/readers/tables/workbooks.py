@@ -68,8 +68,8 @@ def _grids(source: Source) -> Iterator[tuple[str, Iterator[Cells]]]:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                     values = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
                     yield sheet.name, (list(map(_shown, cells)) for cells in values)
-    except CalamineError as error:
-        raise UnreadableError(f"it cannot be opened as a spreadsheet: {error}") from error
+    except (CalamineError, OverflowError) as error:  # The second is a huge number that is formatted as a time.
+        raise UnreadableError(f"it cannot be opened as a spreadsheet ({error}); try saving it as CSV") from error
 
 
 def _shown(value: object) -> str:
