@@ -260,3 +260,17 @@ def test_keywords_of_unspaced_scripts_are_not_fragments(language):
 def test_numbered_columns_are_not_taken_for_repeats():
     rows = [Document(None, {"terms": f"term 101\t{n}\nterm 102\t1"}, kind="matrix") for n in range(1, 5)]
     assert set(described(rows, views=(FUNCTIONAL,))[0].keywords) == {"term 101", "term 102"}
+
+
+def test_a_word_that_sums_a_cluster_up_beats_commoner_ones():
+    games = [text for game in ("tennis", "football", "golf", "hockey") for text in about(game)]
+    assert labels(games + about("sport")[:5], about("garden hose"))[0].startswith("Sport")
+
+
+def test_a_label_has_no_two_words_for_one_thing():
+    assert "&" not in labels(about("documentation") + about("docs"), about("garden hose"))[0]
+
+
+def test_a_phrase_does_not_stop_short_of_its_noun():
+    texts = [f"Order a new {thing}." for thing in ("card", "lamp", "chair", "kettle", "desk", "rug")]
+    assert not labels(texts, about("garden hose"))[0].endswith("a new")

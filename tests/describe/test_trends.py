@@ -3,7 +3,8 @@ from datetime import date
 import numpy as np
 import pytest
 
-from stook.describe.trends import NO_DAY, Survey, calendars, cross_counts
+from stook.describe.dates import NO_DAY, calendars
+from stook.describe.trends import Survey, cross_counts
 
 
 def day(text):

@@ -10,6 +10,7 @@ from stook.describe.excerpts import Excerpt, spans
 
 _CHANCE = 0.02  # A share of the texts that is too small to compare with another.
 _BREADTH = 0.7  # Below 1, so that the right word can beat a commoner one.
+_SAY = 0.75  # The power of its size that a cluster counts for, so that a small one has a say in its group's name.
 _WELL_COVERED = 0.6
 _SPEAKS_FOR_A_CLUSTER = 0.3  # of its texts
 _NOTABLE = 0.012  # of a cluster's texts
@@ -35,7 +36,7 @@ class Coverage:
         # What one text says may be chance, so part of a text's share is taken off.
         one_text = 1 / np.bincount(self._clusters)[row_of_each_value(self.by_cluster)]
         self.by_cluster.data *= self.by_cluster.data / (self.by_cluster.data + one_text)
-        self.cluster_weights = np.sqrt(excerpt.sizes)  # A small cluster keeps a say in the name of its group.
+        self.cluster_weights = excerpt.sizes**_SAY
         self.overall = self.cluster_weights @ self.by_cluster
 
     def is_notable(self) -> np.ndarray:
@@ -46,7 +47,7 @@ class Coverage:
 
     def sum_over(self, group: Sequence[int], values: np.ndarray) -> np.ndarray:
         """For each item, the group's weighted mean of values that are laid out like those of `by_cluster`."""
-        places, members = entries(self.by_cluster, np.array(group))
+        places, members = _entries(self.by_cluster, np.array(group))
         weights = self.cluster_weights[list(group)]
         weighted = values[places] * (weights / (weights.sum() or 1))[members]
         return np.bincount(self.by_cluster.indices[places], weighted, self.by_cluster.shape[1])
@@ -79,7 +80,7 @@ class Coverage:
 
         Each addition needs one of `least_gains`, as a share of the first's score; less while most texts are left out.
         """
-        places, owners = entries(self.presence, items)
+        places, owners = _entries(self.presence, items)
         texts, used = self.presence.indices[places], self.presence.data[places]
         reach = np.bincount(owners, used * usage.text_weights[texts])
         chosen, left, clusters = [first], usage.text_weights.copy(), len(self.cluster_weights)
@@ -101,7 +102,7 @@ class Coverage:
         return chosen, float(1 - left.sum())
 
 
-def entries(rows: Sparse, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _entries(rows: Sparse, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where the values of some rows are, and which of those rows each is in. Far cheaper than slicing the matrix."""
     lengths = rows.indptr[chosen + 1] - rows.indptr[chosen]
     return spans(rows.indptr[chosen], lengths), np.repeat(np.arange(len(chosen)), lengths)

@@ -1,4 +1,4 @@
-"""A label and keywords for each cluster, and for each group of clusters."""
+"""A label and keywords for each cluster, and a label for each group of clusters."""
 
 import re
 from collections import Counter
@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from stook.describe.excerpts import excerpt
-from stook.describe.keywords import Prose
+from stook.describe.prose import Prose
 from stook.describe.signatures import ARROW, Signatures
 from stook.describe.spelling import ELLIPSIS
 from stook.features.corpus import Corpus
 from stook.features.views import FUNCTIONAL, TEXT, TYPE_NAMES
 from stook.features.word_vectors import WordVectors
 
+_KEYWORDS = 10
 _NO_SUBJECT = "Miscellaneous"
 
 
@@ -47,7 +48,8 @@ def describe(
 
     def options(group: Sequence[int]) -> Iterator[Description]:
         for each in filter(None, map(source, views)):  # A later view is read only if an earlier one has nothing to say.
-            labels, keywords = each.suggest(group)
+            labels, ranked = each.suggest(group)
+            keywords = tuple(islice(ranked, _KEYWORDS if len(group) == 1 else 0))
             yield from (Description(label, keywords) for label in labels)
         yield Description(_NO_SUBJECT, ())
         yield from (Description(f"{_NO_SUBJECT} {number}", ()) for number in count(2))
@@ -56,7 +58,7 @@ def describe(
     claims = Counter(_gist(first.label) for first, group in zip(firsts, groups, strict=True) if len(group) == 1)
     used, descriptions = {_gist(label) for label in taken}, []
     for choice, group in zip(firsts, groups, strict=True):
-        if claims[_gist(choice.label)] > 1 and choice.keywords:
+        if claims[_gist(choice.label)] > 1 and choice.label != _NO_SUBJECT:
             # A label that suits two clusters tells neither apart, so each takes a longer one if it can.
             second = next(islice(options(group), 1, None))
             choice = second if _gist(choice.label)[0] <= _gist(second.label)[0] else choice

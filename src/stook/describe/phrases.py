@@ -18,7 +18,8 @@ _WORDS_FOR_ONE_USE, _USES_ENOUGH = 150, 3  # A longer text must repeat a phrase 
 _SHARE_OF_ONE_USE = 0.3  # Only a cluster this small is named by what it says once.
 _SURELY_A_NOUN = 0.6  # the mean of the clues around one
 _INSEPARABLE = 0.4  # of a word's uses, with the same particle after it
-_SURELY_A_VERB = 0.3  # of a word's uses, after a pronoun or before an article
+_SURELY_A_VERB = 0.3  # of a word's uses, after a pronoun or an auxiliary, or before an article
+_COST_IN_A_CLAUSE = 0.6  # of each stop word: "card was declined", "long is the wait"
 _LONE_CHARACTER = 0.02  # of an unspaced script: a last resort
 
 
@@ -123,7 +124,8 @@ def _glued(wording: Wording, pairs: _Level, word_counts: np.ndarray) -> np.ndarr
 def _verbs(wording: Wording, words: _Level) -> np.ndarray:
     """Which words are verbs, going by all their uses."""
     at, kinds, continues = words.starts, wording.kinds, wording.continues
-    clues = ((kinds[at - 1] == SUBJECT) & continues[at]) | ((kinds[at + 1] == ARTICLE) & continues[at + 1])
+    is_predicate = ((kinds[at - 1] == SUBJECT) | (kinds[at - 1] == AUXILIARY)) & continues[at]
+    clues = is_predicate | ((kinds[at + 1] == ARTICLE) & continues[at + 1])
     is_verb = np.zeros(len(kinds), bool)
     as_verb, as_noun = words.mean(clues), words.mean((kinds[at - 1] == ARTICLE) & continues[at])
     is_verb[at] = (as_verb > as_noun.clip(min=_SURELY_A_VERB))[words.numbers] & ~wording.unspaced[at]
@@ -170,11 +172,11 @@ def _ends(
     opens |= has_content & (kinds[first] == GRAMMAR) & (level.counts > least * word_counts[first + 1]) & unspaced[first]
     fits = widths[last + 1] - widths[first] <= _LONGEST
     for one, other in combinations(range(min(level.length, _MOST_WORDS)), 2):
-        is_word = (kinds[first + one] == CONTENT) & ~unspaced[first + one] & (level.length > 2)  # but "Bora Bora"
+        is_word = (kinds[first + one] == CONTENT) & ~unspaced[first + one]
         fits &= ~is_word | (wording.stems[first + one] != wording.stems[first + other])
     inner = kinds[first[:, None] + np.arange(1, level.length - 1)]
     is_clause = ((inner == SUBJECT) | (inner == AUXILIARY)).any(axis=1)
-    return np.where(opens & closes & fits, np.where(is_clause, 0.6, 1), 0)
+    return np.where(opens & closes & fits, _COST_IN_A_CLAUSE ** (is_clause * (inner >= ARTICLE).sum(axis=1)), 0)
 
 
 def _noun_likeness(wording: Wording, level: _Level) -> np.ndarray:
@@ -182,6 +184,8 @@ def _noun_likeness(wording: Wording, level: _Level) -> np.ndarray:
     closes = (level.mean(wording.follows_noun[level.starts + level.length]) / _SURELY_A_NOUN).clip(0.1, 1)
     # A noun often qualifies another ("hockey game"), and a verb may open a longer phrase ("cancel my order").
     likeness: np.ndarray = opens * closes**0.6 if level.length == 1 else opens.clip(min=0.7) * closes
+    if level.length > 2:  # What comes between an article and its noun cannot end a phrase: "order a new".
+        likeness *= np.where(wording.kinds[level.examples + level.length - 2] == ARTICLE, closes * (closes > 0.3), 1)
     if (unspaced := wording.unspaced[level.examples]).any():
         is_unit = level.mean(wording.kinds[level.starts - 1] == NUMBER)
         likeness[unspaced] = 1 - 0.8 * is_unit[unspaced]

@@ -9,7 +9,6 @@ from scipy import sparse
 from stook.compute.rows import as_rows
 from stook.describe.coverage import Coverage, Usage, highest
 from stook.describe.excerpts import Excerpt
-from stook.describe.keywords import KEYWORDS
 from stook.describe.spelling import ELLIPSIS, joined
 from stook.features.views import INPUT, OUTPUT
 from stook.features.vocabulary import Indexed
@@ -32,14 +31,14 @@ class Signatures:
         split = [_role_and_name(indexed.forms[term]) for term in terms.tolist()]
         self._roles, self._names = np.array([role for role, _ in split], str), [name for _, name in split]
 
-    def suggest(self, group: Sequence[int]) -> tuple[Iterator[str], tuple[str, ...]]:
-        """Labels from the best down, and keywords."""
+    def suggest(self, group: Sequence[int]) -> tuple[Iterator[str], Iterator[str]]:
+        """Labels and keywords, each from the best down."""
         usage = self._coverage.usage(group)
         keywords: list[str] = []
         for term in usage.items[highest(usage.strength, _SHORTLIST)].tolist():
             if _is_new(self._names[term], keywords):
                 keywords.append(self._names[term])
-        return self._labels(usage), tuple(keywords[:KEYWORDS])
+        return self._labels(usage), iter(keywords)
 
     def _labels(self, usage: Usage) -> Iterator[str]:
         # A type that most of the group takes or gives belongs in its signature, even if other groups share it.

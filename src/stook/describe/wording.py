@@ -53,7 +53,8 @@ class Wording(NamedTuple):
     def content_stems(self, start: int, length: int) -> frozenset[int]:
         """The stems of a phrase's words, leaving out stop words and single characters."""
         span = slice(start, start + length)
-        return frozenset(self.stems[span][(self.kinds[span] == CONTENT) & ~self.unspaced[span]].tolist())
+        words = zip(self.stems[span].tolist(), self.kinds[span].tolist(), self.unspaced[span].tolist(), strict=True)
+        return frozenset(stem for stem, kind, is_unspaced in words if kind == CONTENT and not is_unspaced)
 
 
 def wording_of(excerpt: Excerpt, indexed: Indexed) -> Wording:

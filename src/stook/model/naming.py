@@ -32,7 +32,7 @@ def name(
     best_first = np.argsort(-confidences, kind="stable")
     keys, clusters = sample.keys.joined()[best_first], clusters[best_first]
     names = {
-        cluster: Naming(each.label, tuple(each.keywords), tuple(keys[clusters == cluster][:_EXAMPLES].tolist()))
+        cluster: Naming(each.label, each.keywords, tuple(keys[clusters == cluster][:_EXAMPLES].tolist()))
         for cluster, each in zip(ids, descriptions, strict=False)
     }
     return names, tree.labelled(each.label for each in descriptions[len(ids) :])

@@ -11,7 +11,8 @@ from stook.features.texts import NO_TEXT
 from stook.model import duplicates
 from stook.model import reporting_methods as methods
 from stook.model.reporting_columns import columns_of
-from stook.model.reporting_documents import Shown, documents_of, shown_of
+from stook.model.reporting_documents import Shown, shown_of
+from stook.model.reporting_points import documents_of
 from stook.model.state import State
 from stook.model.summary import summary_of
 from stook.model.tree import Group
@@ -35,13 +36,13 @@ def page(
     points, text_bytes = _MOST_POINTS, _TEXT_BYTES
     with stage("Writing the report"), Runner(threads) as runner:
         while True:
-            html = render(runner, gather(runner, state, shown_of(state, points, text_bytes), truth), live=live)
+            html = render(runner, _gather(runner, state, shown_of(state, points, text_bytes), truth), live=live)
             if len(html.encode()) < _LARGEST_PAGE or points == 1:
                 return html
             points, text_bytes = max(1, min(points, len(state.catalogue)) // 2), text_bytes // 2
 
 
-def gather(runner: Runner, state: State, shown: Shown, truth: Mapping[str, object] | None) -> data.Report:
+def _gather(runner: Runner, state: State, shown: Shown, truth: Mapping[str, object] | None) -> data.Report:
     facets, timelines = columns_of(state, shown.rows, truth)
     is_small = sum(len(batch.lines.data) for batch in state.catalogue.batches) <= _MOST_BYTES_COMPARED
     return data.Report(

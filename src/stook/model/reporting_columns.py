@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stook.describe.trends import NO_DAY, Categories, Dates, Survey, calendars, categories_of, cross_counts
+from stook.describe.dates import NO_DAY, calendars
+from stook.describe.trends import Categories, Dates, Survey, categories_of, cross_counts
 from stook.errors import StookError
 from stook.features.texts import NO_TEXT
 from stook.model.state import State

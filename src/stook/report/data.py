@@ -144,9 +144,11 @@ class Services(_Data):
 
 
 class Report(_Data):
-    """Attributes:
-    truth: The facet that holds the true classes, if they are known.
-    has_near_repeats: Whether `repeats` goes beyond exact copies.
+    """The whole page.
+
+    Attributes:
+        truth: The facet that holds the true classes, if they are known.
+        has_near_repeats: Whether `repeats` goes beyond exact copies.
     """
 
     summary: Summary

@@ -21,7 +21,7 @@ export const state = {
 export const selection = { points: everyPoint, counts: new Map(), isFiltered: false };
 
 /** A test of all that narrows the documents, but for the filter in one slot. Null if nothing does. */
-export function narrowing(exceptSlot) {
+function narrowing(exceptSlot) {
   const tests = state.filters.filter(({ slot }) => slot !== exceptSlot).map(filterTest);
   if (state.query) {
     const [holdsTerms, found] = [searchTest(state.query), new Set(state.hits.map(({ id }) => id))];

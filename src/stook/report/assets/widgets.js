@@ -83,7 +83,7 @@ export function entry({ title, text, hue, aside, onclick }) {
   return html("li", html("button.entry", { onclick }, swatch(hue), heading, html("span.figure", aside), snippet));
 }
 
-export function pointEntry(point, aside) {
+function pointEntry(point, aside) {
   const [title, text] = [documents.titles[point], documents.texts[point]];
   const wording = title ? { title, text } : { title: passage(text, termsOf(state.query)) || titleAt(point) };
   return entry({ ...wording, hue: clusterAt(point).hue, aside, onclick: () => openPoint(point) });
