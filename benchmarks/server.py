@@ -60,7 +60,7 @@ def serving(folder):
 
 def during_update(client, folder, path, rows):
     """Every request that the clients make, from the start of an update until the server has picked it up."""
-    finished, before = threading.Event(), client.get("/api/summary").json()["records"]
+    finished, before = threading.Event(), client.get("/api/summary").json()["input"]["records"]
 
     def keep_asking(first):
         attempts = []
@@ -73,7 +73,7 @@ def during_update(client, folder, path, rows):
         clients = pool.map(keep_asking, range(CLIENTS))
         try:
             subprocess.run([STOOK, "update", folder, path], check=True, stdout=subprocess.DEVNULL)
-            while client.get("/api/summary").json()["records"] == before:
+            while client.get("/api/summary").json()["input"]["records"] == before:
                 time.sleep(0.1)
         finally:
             finished.set()

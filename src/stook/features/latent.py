@@ -5,6 +5,8 @@
 2. Each term gets a *context*: the mean of the first vectors of the documents that use it. Rare terms, such as the names
    in a news story, mean nothing to LSA or to static vectors, but their contexts say what they are about.
 3. A document is its first vector plus the contexts of its terms.
+4. In a large collection with many rare terms, contexts say more than first vectors do. There they count for more, and
+   are worked out again from the vectors that they gave.
 
 All of it is linear, so it folds into two tables for each view: one for terms and one for pieces of words.
 """
@@ -22,6 +24,7 @@ from stook.features.corpus import Corpus
 from stook.features.languages import ENGLISH
 from stook.features.spaces import LatentSpace, Projection, centred, mean_direction, unit_sum
 from stook.features.views import Views
+from stook.features.vocabulary import Vocabulary
 from stook.features.word_vectors import WordVectors
 
 _DIMENSIONS = 128
@@ -32,7 +35,12 @@ _LSA_WEIGHTS = (0.45, 2.0)
 _VECTOR_WEIGHT = 1.5
 # What words count for beside the user's own vectors, or where they would divide one language from another.
 _WORDS_IN_SUPPORT = 0.35
-_CONTEXT_WEIGHT = 1.2  # against 1 for the first vector
+_COMMON_TERMS = 1000
+# Each of these four pairs is for the least reliance on contexts, and for the most.
+_RARE_WORDING = (4_000, 20_000)  # the number of documents, times the share of their terms that are not common
+_CONTEXT_WEIGHTS = (1.2, 5.0)  # against 1 for the first vector
+_CONTEXT_ROUNDS = (1, 3)
+_CONTEXT_CONTRASTS = (0.0, 0.7)  # a power of a context's length, which is short if its term is used everywhere
 _CONTEXT_SHRINKAGE = 0.3  # about one more use of the term, in a document that says nothing
 _MOST_TERMS = 50_000
 _ROWS_FOR_AXES = 4000
@@ -77,16 +85,29 @@ def learn_latent_space(
         shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), _VECTOR_WEIGHT))
 
     shares = _in_common_axes(runner, shares)
-    first_vectors = unit_sum(*(_projected(runner, share)[1] for share in shares))
-    shares = [
-        _with_contexts(runner, share, first_vectors, _CONTEXT_WEIGHT * view_weights[share.bag.view])
-        if isinstance(share.bag, TermBag)
-        else share
-        for share in shares
-    ]
-    del first_vectors
-    projections, parts = zip(*(_projected(runner, share) for share in shares), strict=True)
+    projected = [_projected(runner, share) for share in shares]
+    reliance = 0 if views.vector_width else max(_reliance(sample.vocabularies[view]) for view in view_weights)
+    for _ in range(round(_between(_CONTEXT_ROUNDS, reliance))):
+        so_far = unit_sum(*(part for _, part in projected))
+        for at, share in enumerate(shares):
+            if isinstance(share.bag, TermBag):
+                weight = view_weights[share.bag.view] * _between(_CONTEXT_WEIGHTS, reliance)
+                contexts = _contexts(runner, share.rows, so_far, _between(_CONTEXT_CONTRASTS, reliance))
+                projected[at] = _projected(runner, _with_contexts(runner, share, contexts, weight))
+        del so_far
+    projections, parts = zip(*projected, strict=True)
     return LatentSpace(projections), unit_sum(*parts)
+
+
+def _reliance(vocabulary: Vocabulary) -> float:
+    """From 0 to 1: how much wording there is that only contexts can explain."""
+    frequencies = vocabulary.frequencies[: shared_terms(vocabulary)]
+    rare_share = frequencies[_COMMON_TERMS:].sum() / max(1, frequencies.sum())
+    return float(np.interp(rare_share * vocabulary.documents, _RARE_WORDING, (0, 1)))
+
+
+def _between(ends: tuple[float, float], reliance: float) -> float:
+    return float(np.interp(reliance, (0, 1), ends))
 
 
 def _projected(runner: Runner, share: _Share) -> tuple[Projection, np.ndarray]:
@@ -109,10 +130,16 @@ def _in_common_axes(runner: Runner, shares: list[_Share]) -> list[_Share]:
     ]
 
 
-def _with_contexts(runner: Runner, share: _Share, first_vectors: np.ndarray, weight: float) -> _Share:
-    uses, rows = as_rows(share.rows.T), share.rows[:_ROWS_FOR_AXES]
-    contexts = multiply_in_parallel(runner, uses, first_vectors)
-    contexts /= np.abs(uses).sum(axis=1)[:, None] + np.float32(_CONTEXT_SHRINKAGE)
+def _contexts(runner: Runner, rows: Rows, vectors: np.ndarray, contrast: float) -> np.ndarray:
+    uses = as_rows(rows.T)
+    sums = multiply_in_parallel(runner, uses, vectors)
+    factors = 1 / (np.abs(uses).sum(axis=1) + np.float32(_CONTEXT_SHRINKAGE))
+    sums *= (factors * (factors * np.sqrt(squared_norms(sums))) ** contrast)[:, None]
+    return sums
+
+
+def _with_contexts(runner: Runner, share: _Share, contexts: np.ndarray, weight: float) -> _Share:
+    rows = share.rows[:_ROWS_FOR_AXES]
     own_sums, context_sums = (multiply_in_parallel(runner, rows, table) for table in (share.table, contexts))
     own, added = np.float32(share.weight / _spread(own_sums)), np.float32(weight / _spread(context_sums))
     contexts *= added / own
