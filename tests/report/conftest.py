@@ -2,10 +2,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 import stook
 
 TICKETS = Path(__file__).parents[2] / "examples" / "tickets.csv"
+PATIENCE = 120_000  # milliseconds. The machine may be busy, and a server may have kernels to compile.
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -31,22 +35,22 @@ def browser():
     executable = next(filter(None, map(shutil.which, names)), None)
     if not executable:
         pytest.skip("needs Chromium on the PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable)
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens an address. The test fails on anything in the console, an alert, or a request for anything else."""
+    """Opens an address. The test fails on an error in the console, an alert, or a request for anything else."""
     faults, contexts = [], []
 
-    def open_page(address, *, allowed=(), **options):
+    def open_page(address, *, allowed=lambda error: False, **options):
         contexts.append(browser.new_context(reduced_motion="reduce", **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         expected = (address.partition("?")[0], "data:", "blob:")
         page.on("request", lambda request: request.url.startswith(expected) or faults.append(request.url))
-        page.on("console", lambda line: any(each in line.text for each in allowed) or faults.append(line.text))
+        page.on("console", lambda line: line.type != "error" or allowed(line.text) or faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.goto(address)

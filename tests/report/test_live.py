@@ -32,30 +32,31 @@ def edit(page, verb, answer):
     page.locator("dialog").get_by_role("button", name=verb).click()
 
 
-def test_the_live_page_searches_and_edits(visit, address, tmp_path):
-    page = visit(address, allowed=["status of 400"])
-    slowly = {"timeout": 60_000}  # The server may have kernels to compile.
+def test_the_live_page_searches_and_edits(address, visit, tmp_path):
+    """`address` comes first so that the server outlasts the page, which may still be calling it."""
+    page = visit(address, allowed=lambda error: "status of 400" in error)
+    count = len(stook.load(tmp_path / "out").clusters)
     open_tab(page, "Trends")
     open_cluster(page, 2)
     edit(page, "Rename", "<b>Mine</b>")
-    expect(page.locator("#panel h2")).to_have_text("<b>Mine</b>", **slowly)
+    expect(page.locator("#panel h2")).to_have_text("<b>Mine</b>")
     expect(page.get_by_role("tabpanel", name="Trends")).to_be_visible()
 
     edit(page, "Split", 5000)
-    expect(page.locator("dialog .problem")).not_to_be_empty(**slowly)
+    expect(page.locator("dialog .problem")).not_to_be_empty()
     page.get_by_role("button", name="Cancel", exact=True).click()
     edit(page, "Merge", 3)
-    expect(page.locator("h1")).to_contain_text("7 clusters", **slowly)
+    expect(page.locator("h1")).to_contain_text(f"in {count - 1} clusters")
     edit(page, "Split", 3)
-    expect(page.locator("h1")).to_contain_text("9 clusters", **slowly)
+    expect(page.locator("h1")).to_contain_text(f"in {count + 1} clusters")
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator("h1")).to_contain_text("7 clusters", **slowly)
+    expect(page.locator("h1")).to_contain_text(f"in {count - 1} clusters")
 
     for chip in page.locator("#filters .chip").all():
         chip.click()
     page.fill("#search", "saga finis")  # The page holds only the opening of this text.
-    page.locator("section", has_text="Best matches").locator(".entry").first.click(**slowly)
+    page.locator("section", has_text="Best matches").locator(".entry").first.click()
     expect(page.locator("#panel .body")).to_contain_text("Finis")
     edit(page, "Move", 2)
-    expect(page.locator("#panel dd .link").first).to_have_text("<b>Mine</b>", **slowly)
+    expect(page.locator("#panel dd .link").first).to_have_text("<b>Mine</b>")
     assert stook.load(tmp_path / "out").explain("long/one").cluster == 2

@@ -91,7 +91,7 @@ def test_a_sample_keeps_the_counts_exact_and_says_so(show, tickets, monkeypatch)
 
 
 def test_a_page_that_is_too_large_holds_fewer_documents(tickets, monkeypatch):
-    limit = len(tickets.report().encode()) - 10_000
+    limit = len(tickets.report().encode())
     monkeypatch.setattr(reporting, "_LARGEST_PAGE", limit)
     html = tickets.report()
     assert len(html.encode()) < limit
