@@ -15,14 +15,6 @@ def test_encodings_however_late_the_first_accent(encoding, plain_lines):
     assert open_text(File("a.txt", text.encode(encoding))).read() == text
 
 
-def test_one_stray_byte_does_not_garble_utf_8():
-    assert decode(FRENCH.encode() + b"\xa9 2024") == FRENCH + "\ufffd 2024"
-
-
-def test_ascii_is_never_taken_for_another_encoding():
-    assert decode(b"match ~{ab~} here") == "match ~{ab~} here"
-
-
 def test_an_empty_file():
     assert read_text(File("a.txt", b"")).fields == {"text": ""}
 

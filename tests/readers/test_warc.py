@@ -97,12 +97,9 @@ def test_a_body_that_cannot_be_expanded_is_reported(tmp_path):
     assert "compressed with dcb" in read_all(tmp_path)[0][0].problem
 
 
-@pytest.mark.parametrize(
-    ("media_type", "markup"), [("html", "<meta charset=latin1>"), ("plain", ""), ("markdown", "*")]
-)
-def test_the_servers_media_type_and_charset_count(tmp_path, media_type, markup):
-    body = f"{markup}Да".encode("koi8-r")
-    write(tmp_path, {"a.warc": response("http://a.test/", body, media_type=f'text/{media_type}; Charset="KOI8-R"')})
+def test_the_servers_charset_counts_before_a_pages_own(tmp_path):
+    body = "<meta charset=latin1>Да".encode("koi8-r")
+    write(tmp_path, {"a.warc": response("http://a.test/", body, media_type='text/html; Charset="KOI8-R"')})
     assert outline(read_all(tmp_path)[0]) == [("http://a.test/", "Да")]
 
 

@@ -1,17 +1,17 @@
 """A web page as five fields, from one parse."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.encoding import detect_encoding
+from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from stook.document import Document
-from stook.readers.encodings import evident_encoding, guessed_encoding
 from stook.readers.formats import without_http_headers
 from stook.readers.source import Source
+from stook.readers.text import encoding_of
 
 # Main content shorter than this, on a page with much more text, is a caption that the extractor took for the article.
 _TINY_MAIN_CHARACTERS = 200
@@ -23,8 +23,6 @@ _TEMPLATE_MARKS = ", ".join(
     + [f"[{name}*={word} i]" for name in ("class", "id") for word in ("nav", "menu", "header", "footer", "sidebar")]
 )
 
-_HEADER_CHARSET = re.compile(rb"""^content-type:.*charset=["']?([\w.:-]+)""", re.IGNORECASE | re.MULTILINE)
-_OWN_CHARSET = re.compile(rb"""<(?:meta|\?xml)\b[^<>]*?\b(?:charset|encoding)\s*=["'\s]*([\w.:-]+)""", re.IGNORECASE)
 # Blocks that the extractor runs together with their neighbours.
 _UNKNOWN_BLOCK = re.compile(r"(</?)(?:summary|legend)(?=[\s>])", re.IGNORECASE)
 _FRAME_TAG = re.compile(r"</?(?:frameset|noframes)\b[^<>]*>", re.IGNORECASE)
@@ -35,7 +33,7 @@ _TITLE_END = re.compile(r"</title", re.IGNORECASE)
 
 def read_page(source: Source, *, sections: bool = True, charset: str = "") -> Document:
     """Without `sections`, a page has only its title and its main content. `charset` is what its server called it."""
-    tree = HTMLTree.parse(_repair(_decode(source.read(), charset)))
+    tree = HTMLTree.parse(_repair(_decode(without_http_headers(source.read()), charset)))
     fields = {"title": " ".join((tree.title or "").split())}
     _remove_invisible(tree)
     _free_from_figures(tree)
@@ -49,19 +47,11 @@ def read_page(source: Source, *, sections: bool = True, charset: str = "") -> Do
     return Document(source.name, fields, kind="page")
 
 
-def _decode(saved: bytes, charset: str) -> str:
-    content = without_http_headers(saved)
-
-    def labels() -> Iterator[str]:
-        """In a browser's order: the server's, then the page's own, then a guess."""
-        yield charset
-        yield from map(bytes.decode, _HEADER_CHARSET.findall(saved, 0, len(saved) - len(content))[-1:])
-        yield from map(bytes.decode, _OWN_CHARSET.findall(content)[:1])
-        # This detector is the better one for a few foreign words among much markup, but not all its names are labels.
-        yield detect_encoding(content, max_len=len(content), html5_compatible=False) or ""
-
-    encoding = evident_encoding(content, labels()) or guessed_encoding(content) or "cp1252"
-    return content.decode(encoding, errors="replace")
+def _decode(content: bytes, charset: str) -> str:
+    # Labels lie, and valid UTF-8 is no accident, so the label comes second. The detector is slow, and so lazy.
+    labels = chain([map_encoding_to_html5(charset, fallback_utf8=False)], map(encoding_of, [content]))
+    markup: str = bytes_to_str(content, "utf-8", fallback_encodings=filter(None, labels))
+    return markup
 
 
 def _repair(markup: str) -> str:

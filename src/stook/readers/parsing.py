@@ -85,4 +85,4 @@ def _parse(job: Job) -> Parsed:
 
             return read_word(file)
         case _:
-            return read_text(file, is_markdown=job.format is Format.MARKDOWN, charset=job.charset)
+            return read_text(file, is_markdown=job.format is Format.MARKDOWN)

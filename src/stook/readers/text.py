@@ -10,18 +10,20 @@ from typing import Any, TextIO
 from msgspec import Struct, structs
 
 from stook.document import Document
-from stook.readers.encodings import text_encoding
+from stook.errors import UnreadableError
 from stook.readers.markdown import markdown_fields
 from stook.readers.source import Source
 
 _BLOCK_BYTES = 4096
 _EVIDENCE_BLOCKS = 64
+# The detector takes more than 1% of control characters for binary data, which a log in colour soon has.
+_TERMINAL_ESCAPE = re.compile(rb"\x1b(?=[\[\]\\])|\x07")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def decode(data: bytes, charset: str = "") -> str:
-    """The text in some bytes of unknown encoding. `charset` is what a server called it."""
-    return data.decode(text_encoding(data, [charset] if charset else []), errors="replace")
+def decode(data: bytes) -> str:
+    """The text in some bytes of unknown encoding."""
+    return data.decode(_text_encoding(data), errors="replace")
 
 
 def encodable(value: Any) -> Any:
@@ -44,12 +46,12 @@ def open_text(source: Source, newline: str | None = None) -> TextIO:
         blocks = iter(partial(stream.read, _BLOCK_BYTES), b"")
         telling = (block for block in blocks if not block.isascii())
         evidence = next(blocks, b"") + b"".join(islice(telling, _EVIDENCE_BLOCKS))
-    return io.TextIOWrapper(source.open(), text_encoding(evidence), errors="replace", newline=newline)
+    return io.TextIOWrapper(source.open(), _text_encoding(evidence), errors="replace", newline=newline)
 
 
-def read_text(source: Source, *, is_markdown: bool = False, charset: str = "") -> Document:
+def read_text(source: Source, *, is_markdown: bool = False) -> Document:
     """A whole file as one document."""
-    text = decode(source.read(), charset).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(source.read()).replace("\r\n", "\n").replace("\r", "\n")
     return Document(source.name, markdown_fields(text) if is_markdown else {"text": text})
 
 
@@ -59,3 +61,17 @@ def read_lines(source: Source) -> Iterator[Document]:
         for line in lines:
             text = line.removesuffix("\n")
             yield Document(None, {"text": text}, {"text": text})
+
+
+def encoding_of(data: bytes) -> str | None:
+    """None for binary data."""
+    import chardet
+
+    data = _TERMINAL_ESCAPE.sub(b" ", data)
+    return chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+
+
+def _text_encoding(data: bytes) -> str:
+    if (encoding := encoding_of(data)) is None:
+        raise UnreadableError("it holds binary data, not text")
+    return encoding
