@@ -71,3 +71,16 @@ trailer <</Root 1 0 R{trailer}>>
 
 def text_pdf(*lines):
     return pdf("BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) '" for line in lines) + " ET")
+
+
+DATE = "2024-05-18T01:58:10Z"
+
+
+def record(kind, url, block, media_type="application/http"):
+    headers = f"WARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: {DATE}\r\nContent-Type: {media_type}"
+    return f"WARC/1.0\r\n{headers}\r\nContent-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
+
+
+def response(url, body, *headers, status="200 OK", media_type="text/html"):
+    head = "\r\n".join([f"HTTP/1.1 {status}", f"Content-Type: {media_type}", *headers, "", ""])
+    return record("response", url, head.encode() + body)

@@ -12,6 +12,7 @@ from model_samples import METHODS, SUBJECTS, rows, texts
 import stook
 from stook.model import manifest
 from stook.progress import watched_by
+from stook.readers.stretches import Stretch
 
 pytestmark = pytest.mark.xdist_group("dask")
 MANY = rows(SUBJECTS, 400)  # enough for more than one shard
@@ -46,8 +47,34 @@ def test_workers_parse_the_files(client, scratch, monkeypatch):
     for number, text in enumerate(texts("space", 20) + texts("music", 20)):
         (scratch / f"{number}.html").write_text(f"<html><title>{text}</title><p>{text}</p></html>")
     local = stook.cluster(scratch, 2)
-    monkeypatch.setattr("stook.readers.workers._Worker.parse", None)
+    monkeypatch.setattr("stook.compute.children.Child.results", None)
     assert checksum(stook.cluster(scratch, 2, client=client)) == checksum(local)
+
+
+@pytest.fixture
+def large_table(scratch, monkeypatch):
+    """A table that counts as large, with a stretch of nothing but blank rows."""
+    monkeypatch.setattr("stook.readers.stretches.STRETCH_BYTES", 4000)
+    monkeypatch.setattr("stook.readers.tables.documents.SAMPLE_ROWS", 50)
+    lines = [f"{number},{text}\n" for number, text in enumerate(texts("space", 300) + texts("music", 300))]
+    (scratch / "a.csv").write_text("".join(["id,text\n", *lines[:300], ",\n" * 5000, *lines[300:]]))
+    return scratch / "a.csv"
+
+
+def test_workers_and_child_processes_read_their_own_stretches(client, large_table, monkeypatch):
+    local = stook.cluster(large_table, 2)
+    assert (len(local.assignments), local.state.reading.skipped) == (600, {"blank row": 5000})
+    read_here, open_stored = [], Stretch.open_stored
+    monkeypatch.setattr(Stretch, "open_stored", lambda self: read_here.append(self.start) or open_stored(self))
+    monkeypatch.setattr("stook.model.intake._WORTH_PROCESSES", 1)
+    assert checksum(stook.cluster(large_table, 2, client=client)) == checksum(local)
+    assert checksum(stook.cluster(large_table, 2, threads=2)) == checksum(local)
+    assert max(read_here) < large_table.stat().st_size / 4
+
+
+def test_a_table_that_the_workers_cannot_see_is_sent_to_them(client, large_table, monkeypatch):
+    monkeypatch.setattr("stook.compute.dask_runner.DaskRunner.everywhere", lambda *_: False)
+    assert checksum(stook.cluster(large_table, 2, client=client)) == checksum(stook.cluster(large_table, 2))
 
 
 def test_a_worker_that_is_killed_in_mid_run_changes_nothing(client):

@@ -1,6 +1,7 @@
 import pytest
 from readers.table_files import File
 
+from stook.readers import Findings
 from stook.readers.markdown import markdown_fields
 from stook.readers.text import decode, open_text, read_lines, read_text
 
@@ -53,6 +54,6 @@ rise_time
 
 
 def test_lines_keep_their_blanks():
-    documents = list(read_lines(File("a.txt", "one, two\r\n\r\nthree\u2028four\n")))
+    documents = list(read_lines(File("a.txt", "one, two\r\n\r\nthree\u2028four\n"), Findings()))
     assert [document.fields["text"] for document in documents] == ["one, two", "", "three\u2028four"]
     assert all(document.id is None and document.columns == document.fields for document in documents)

@@ -4,20 +4,7 @@ import zlib
 
 import pytest
 from fastwarc.stream_io import BrotliWriter, ZstdWriter
-from file_samples import outline, read_all, text_pdf, write, zipped
-
-DATE = "2024-05-18T01:58:10Z"
-
-
-def record(kind, url, block, media_type="application/http"):
-    headers = f"WARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: {DATE}\r\nContent-Type: {media_type}"
-    return f"WARC/1.0\r\n{headers}\r\nContent-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
-
-
-def response(url, body, *headers, status="200 OK", media_type="text/html"):
-    head = "\r\n".join([f"HTTP/1.1 {status}", f"Content-Type: {media_type}", *headers, "", ""])
-    return record("response", url, head.encode() + body)
-
+from file_samples import DATE, outline, read_all, record, response, text_pdf, write, zipped
 
 PACKINGS = {
     "plain": b"".join,

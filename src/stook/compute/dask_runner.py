@@ -51,6 +51,9 @@ class DaskRunner(Runner):
         """Start one job, on whichever worker is free."""
         return _Remote(self._task([Deferred(job, list(arguments))], None), (0,), 0)
 
+    def everywhere(self, test: Callable[[], bool]) -> bool:
+        return all(self._client.run(test, on_error="ignore").values())
+
     def keep(self, step: Callable[..., T], calls: list[list[Any]]) -> list[Handle[T]]:
         return list(self._started([Deferred(step, arguments) for arguments in calls]))
 
@@ -69,7 +72,7 @@ class DaskRunner(Runner):
     ) -> tuple[list[Handle[T]], list[U]]:
         pairs = self._started([Deferred(step, arguments) for arguments in calls])
         firsts, seconds = (self._started([pair.part(at) for pair in pairs]) for at in (0, 1))
-        return list(firsts), _gathered(seconds)
+        return list(firsts), [self.parked(each) if for_good else each for each in _gathered(seconds)]
 
     def _started(self, values: Sequence[Any], *, reseat: bool = False) -> list["_Remote"]:
         """Have some handles' values worked out. A *seat* is a worker's thread, which a shard keeps while it can."""

@@ -3,13 +3,15 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from stook.compute.children import Children
 from stook.compute.spill import Spill, release
 
 T = TypeVar("T")
@@ -83,13 +85,14 @@ class Runner:
 
     Attributes:
         slots: How many steps can run at once.
-        interpreters: How many of those can be running Python rather than a kernel.
+        interpreters: How many of those can be running Python rather than a kernel, unless it is `in_processes`.
     """
 
     def __init__(self, threads: int | None = None) -> None:
         self.threads = self.slots = threads or usable_cores()
         self.interpreters = 1
         self._spill: Spill | None = None
+        self._children: Children | None = None
         self._busy = threading.local()
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "stook")
 
@@ -135,6 +138,22 @@ class Runner:
                 helper.result()
         return results
 
+    @contextmanager
+    def in_processes(self) -> Iterator[None]:
+        """Inside the block, steps run in child processes. That pays for seconds of Python on small arguments."""
+        if self.threads == 1 or self is not self.local:
+            yield
+            return
+        with closing(Children(self.threads)) as self._children:
+            try:
+                yield
+            finally:
+                self._children = None
+
+    def everywhere(self, test: Callable[[], bool]) -> bool:
+        """Whether something holds on every other machine that runs steps."""
+        return True
+
     def start_spilling(self) -> None:
         """From now on, what is parked goes to disk."""
         self._spill = self._spill or Spill()
@@ -162,11 +181,15 @@ class Runner:
         self, step: Callable[..., tuple[T, U]], calls: list[list[Any]], *, for_good: bool = False
     ) -> tuple[list[Handle[T]], list[U]]:
         """Call a step that gives a pair: leave the first of each pair, and bring the second here."""
-        pairs = self.fetch(step, calls)
-        return [Held(self.parked(kept) if for_good else kept) for kept, _ in pairs], [fetched for _, fetched in pairs]
+        pairs = [each.result() for each in (self.keep_for_good if for_good else self.keep)(step, calls)]
+        return [Held(kept) for kept, _ in pairs], [fetched for _, fetched in pairs]
 
     def _run(self, step: Callable[..., T], arguments: list[Any]) -> T:
-        result = step(*_resolved(arguments))
+        if self._children:
+            with self._children.borrowed() as child:
+                [result] = child.results(step, [_resolved(arguments)])
+        else:
+            result = step(*_resolved(arguments))
         if self._spill:
             release()
         return result

@@ -1,6 +1,5 @@
 """Building a model: read, learn the features, fit the method, place every document, name the clusters."""
 
-from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
@@ -24,7 +23,8 @@ from stook.model import guiding, methods, term_spaces
 from stook.model.catalogue import Catalogue
 from stook.model.features import Features, deciding_views, view_weights
 from stook.model.fitting import Reserved, settle
-from stook.model.intake import Reading, in_batches, no_documents, take_in
+from stook.model.intake import Reading, no_documents, take_in
+from stook.model.lots import Parcel, Stream, in_lots
 from stook.model.naming import name
 from stook.model.placing import counted, scored, segments_of
 from stook.model.rule import Rule, Seen
@@ -39,7 +39,7 @@ from stook.readers import Findings
 
 def build(
     runner: Runner,
-    documents: Iterable[Document],
+    documents: Stream,
     findings: Findings,
     settings: Settings,
     topics: Topics,
@@ -94,19 +94,19 @@ def build(
 
 
 def _read(
-    runner: Runner, documents: Iterable[Document], findings: Findings, settings: Settings, encoder: Encoder | None
+    runner: Runner, documents: Stream, findings: Findings, settings: Settings, encoder: Encoder | None
 ) -> tuple[Catalogue, Shards[Texts], Views]:
-    batches = in_batches(documents)
-    if not (first := next(batches, None)):
+    lots = in_lots(documents)
+    if not isinstance(first := next(lots, None), Parcel):  # A file's first rows never come unread.
         raise no_documents(findings)
     names = tuple(dict.fromkeys([TEXT, FUNCTIONAL, TYPE_NAMES, *term_spaces.field_views(settings, first)]))
     [probe] = encoded(runner, encoder, [Document(None, {"text": "probe"})]) if encoder else first[:1]
     views = Views(names, {}, settings.content_words, deciding_views(settings.view), encoder, width_of(probe.vector))
     if views.vector_width and (settings.method != "auto" or settings.view == "functional"):
         raise StookError("An encoder's vectors, or your own, go only with --method auto and a view that has text.")
-    batches = chain([first], batches)
+    lots = chain([first], lots)
     del first
-    intake = take_in(runner, batches, views, findings)
+    intake = take_in(runner, lots, views, findings, learning=True)
     if not intake.keys().any():
         raise intake.no_text(settings.view)
     used = set().union(*intake.texts.collect(Texts.views_in_use))

@@ -3,11 +3,12 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import nullcontext
+from itertools import groupby, islice
 from typing import NamedTuple, cast
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stook.compute.runner import Handle, Held, Runner
@@ -18,14 +19,13 @@ from stook.features.document_vectors import encoded, with_given_vectors
 from stook.features.texts import Texts, texts_of
 from stook.features.views import Views
 from stook.model.catalogue import Batch
+from stook.model.lots import Lot, Parcel, Stream
 from stook.model.settings import Settings, View
-from stook.progress import stage
-from stook.readers import Findings, ReadOptions, read
+from stook.readers import Findings, ReadOptions, Unread, all_read, read_in_stretches
 from stook.readers.context import Elsewhere
 
-_STRIDE = 1024  # documents between looks at the size of a batch
-_BATCH_ROWS = 1 << 16
-_BATCH_CHARACTERS = 1 << 23
+_STRETCHES_A_SLOT = 64
+_WORTH_PROCESSES = 48 << 20  # bytes of a table
 _MOST_BYTES_IN_MEMORY = 1 << 26
 
 
@@ -70,68 +70,61 @@ class Intake(NamedTuple):
 
 def documents_in(
     runner: Runner, inputs: object, options: ReadOptions, settings: Settings, findings: Findings, vectors: object
-) -> Iterator[Document]:
+) -> Stream:
     """Read on a runner's cores or machines, and give the documents the user's vectors if there are any."""
     elsewhere = None if runner is runner.local else cast(Elsewhere, runner)
     options = dataclasses.replace(
         options, threads=runner.threads, page_sections=settings.has_sections, elsewhere=elsewhere
     )
-    documents = read(inputs, options, findings)
-    return documents if vectors is None else with_given_vectors(documents, vectors)
+    stream = read_in_stretches(inputs, options, findings)
+    return stream if vectors is None else with_given_vectors(all_read(stream, findings), vectors)
 
 
-def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    stream, batch, characters = iter(documents), [], 0
-    with stage("Reading") as advance:
-        while stride := list(islice(stream, _STRIDE)):
-            advance(len(stride))
-            batch += stride
-            characters += 16 * sum(len(text) for each in stride[::16] for text in each.fields.values())
-            if len(batch) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
-                yield batch
-                batch, characters = [], 0
-    if batch:
-        yield batch
-
-
-def take_in(
-    runner: Runner, batches: Iterable[list[Document]], views: Views, findings: Findings | None = None
-) -> Intake:
-    """With `findings`, the views take on the ontologies that the readers come across."""
-    stream, threads = iter(batches), runner.threads if runner is runner.local else 1
+def take_in(runner: Runner, lots: Iterable[Lot], views: Views, findings: Findings, *, learning: bool = False) -> Intake:
+    """While a model is `learning`, its views take on the ontologies that the readers come across."""
     records: list[Batch] = []
     texts: list[Handle[Texts]] = []
-    shared = Held(views)
-    while window := [_Parcel(batch) for batch in islice(stream, runner.interpreters)]:
-        if findings and len(findings.broader) != len(views.broader):
+    shared, threads = Held(views), runner.threads if runner is runner.local else 1
+    for window in _windows(lots, runner, findings):
+        if learning and len(findings.broader) != len(views.broader):
             views = replace(views, broader={name: sorted(findings.broader[name]) for name in sorted(findings.broader)})
             shared = Held(views)
-        kept, taken = runner.keep_and_fetch(_taken, [[each, shared, threads] for each in window], for_good=True)
-        window.clear()
-        texts += kept
-        records += map(runner.parked, taken)
-        if sum(len(batch.lines.data) for batch in records) > _MOST_BYTES_IN_MEMORY:
+        unread = sum(lot.stretch.size for lot in window if isinstance(lot, Unread))
+        if unread + sum(len(batch.lines.data) for batch in records) > _MOST_BYTES_IN_MEMORY:
             runner.start_spilling()
+        is_worth_processes = unread >= _WORTH_PROCESSES and not views.encoder  # An encoder has threads of its own.
+        with runner.in_processes() if is_worth_processes else nullcontext():
+            kept, taken = runner.keep_and_fetch(_taken, [[lot, shared, threads] for lot in window], for_good=True)
+        window.clear()
+        for each, (batch, skipped) in zip(kept, taken, strict=True):
+            findings.skipped.update(skipped)
+            if len(batch):
+                texts.append(each)
+                records.append(batch)
     return Intake(records, Shards(runner, texts), views)
 
 
-class _Parcel(list[Document]):
-    """Documents that can travel to another machine several times as fast as pickle would take them."""
+def _windows(lots: Iterable[Lot], runner: Runner, findings: Findings) -> Iterator[list[Lot]]:
+    """The lots to take in together. Those that are unread take up no room, so there can be many."""
+    for file, run in groupby(lots, lambda lot: lot.stretch.whole if isinstance(lot, Unread) else None):
+        size = _STRETCHES_A_SLOT * runner.slots if file else runner.interpreters
+        while window := list(islice(run, size)):
+            if isinstance(first := window[0], Unread) and not runner.everywhere(first.stretch.is_here):
+                parcels = (Parcel(lot.read(findings)) for lot in cast(list[Unread[Document]], window))
+                yield from _windows(parcels, runner, findings)
+            else:
+                yield window
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return _unwrapped, (msgpack.encode(list(self)),)
 
-
-def _unwrapped(message: bytes) -> list[Document]:
-    return msgpack.decode(message, type=list[Document])
-
-
-def _taken(documents: Sequence[Document], views: Views, threads: int) -> tuple[Texts, Batch]:
+def _taken(lot: Lot, views: Views, threads: int) -> tuple[Texts, tuple[Batch, Counter[str]]]:
+    """A lot's distinct texts, its records, and what was skipped in reading it."""
+    findings = Findings()
+    documents: Sequence[Document] = list(lot.read(findings)) if isinstance(lot, Unread) else lot
     if views.encoder:
         with Runner(threads) as runner:
             documents = encoded(runner, views.encoder, documents)
     keys, texts = texts_of(views, documents)
-    return texts, Batch.of(documents, keys)
+    return texts, (Batch.of(documents, keys), findings.skipped)
 
 
 def no_documents(findings: Findings) -> StookError:

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from stook.compute.connecting import runner_for
 from stook.compute.runner import Runner
-from stook.document import Document
 from stook.features.document_vectors import check_given_vectors
 from stook.model.catalogue import Catalogue
-from stook.model.intake import Reading, documents_in, in_batches, no_documents, take_in
+from stook.model.intake import Reading, documents_in, no_documents, take_in
+from stook.model.lots import Stream, in_lots
 from stook.model.placing import placed
 from stook.model.results import (
     Assigned,
@@ -138,7 +138,7 @@ class Model:
         state, findings = self.state, Findings()
         with runner_for(self._threads, client) as runner:
             documents = self._read(runner, inputs, text, id, vectors, findings)
-            intake = take_in(runner, in_batches(documents), state.features.views)
+            intake = take_in(runner, in_lots(documents), state.features.views, findings)
             if not intake.batches:
                 raise no_documents(findings)
             catalogue = Catalogue((), 0).followed_by(intake.batches)
@@ -298,7 +298,7 @@ class Model:
 
     def _read(
         self, runner: Runner, inputs: object, text: Columns, id: str | None, vectors: object, findings: Findings
-    ) -> Iterator[Document]:
+    ) -> Stream:
         state, views = self.state, self.state.features.views
         check_given_vectors(vectors, 0 if views.encoder else views.vector_width)
         options = ReadOptions(listed(text), id, state.reading.text_columns, state.settings.unit)

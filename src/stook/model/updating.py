@@ -1,7 +1,7 @@
 """Adding documents to a model. What was there stays in place, and new subjects become new clusters."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from stook.compute.runner import Runner
 from stook.compute.shards import Shards
-from stook.document import Document
 from stook.features.texts import Texts, shuffle
 from stook.model.catalogue import Catalogue
 from stook.model.editing import name_new
-from stook.model.intake import Reading, in_batches, no_documents, take_in
+from stook.model.intake import Reading, no_documents, take_in
+from stook.model.lots import Stream, in_lots
 from stook.model.novelty import grown_by
 from stook.model.placing import counted, relocated, scored_by, segments_of
 from stook.model.reconciling import Reconciler
@@ -22,7 +22,7 @@ from stook.model.sampling import sample_of
 from stook.model.state import Segment, State
 from stook.model.summary import Tally, tally
 from stook.model.tree import Group
-from stook.readers import Findings
+from stook.readers import Findings, all_read
 
 _NAMING_SAMPLE = 20_000
 _SURPRISE = 2.5  # standard deviations, before a cluster counts as growing or fading
@@ -50,9 +50,9 @@ class Update(NamedTuple):
     input: Tally
 
 
-def update(runner: Runner, state: State, documents: Iterable[Document], findings: Findings) -> tuple[State, Update]:
+def update(runner: Runner, state: State, documents: Stream, findings: Findings) -> tuple[State, Update]:
     reconciler = Reconciler(state.catalogue)
-    intake = take_in(runner, in_batches(reconciler.news(documents)), state.features.views)
+    intake = take_in(runner, in_lots(reconciler.news(all_read(documents, findings))), state.features.views, findings)
     if not intake.batches and not reconciler.unchanged:
         raise no_documents(findings)
     brought, reading = Catalogue((), 0).followed_by(intake.batches), Reading.of(findings)

@@ -9,9 +9,10 @@ from typing import Any, cast
 from stook.document import Document
 from stook.errors import StookError
 from stook.readers.context import Findings, ReadOptions
+from stook.readers.stretches import Unread, all_read
 from stook.readers.text import encodable
 
-__all__ = ["Findings", "ReadOptions", "read"]
+__all__ = ["Findings", "ReadOptions", "Unread", "all_read", "read", "read_in_stretches"]
 
 _FRAMES = ("pandas", "polars")
 _PATH_LIKE = re.compile(r"[/\\]|\.[A-Za-z][A-Za-z0-9]{0,7}$")
@@ -24,6 +25,13 @@ def read(inputs: object, options: ReadOptions, findings: Findings) -> Iterator[D
 
     The stream is lazy and its order is fixed. `findings` is complete once the stream is exhausted.
     """
+    return all_read(read_in_stretches(inputs, options, findings), findings)
+
+
+def read_in_stretches(
+    inputs: object, options: ReadOptions, findings: Findings
+) -> Iterator[Document | Unread[Document]]:
+    """Like `read`, but most of a large table is left for the caller to have read where it likes."""
     # Imported here so that a worker, which needs only its parser, starts quickly.
     from stook.readers.dispatch import read_paths
     from stook.readers.tables import read_frame, read_items

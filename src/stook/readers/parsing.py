@@ -1,11 +1,12 @@
 """The slow step for a file that is parsed whole. It runs in a worker, and imports a parser when it first needs it."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from stook.document import Document
 from stook.readers.formats import ROW_FORMATS, Format
 from stook.readers.outcomes import Skipped, unreadable
-from stook.readers.source import File
+from stook.readers.source import DiskFile, File
+from stook.readers.stretches import Stretch
 from stook.readers.text import read_text
 
 if TYPE_CHECKING:
@@ -31,6 +32,18 @@ class Job(NamedTuple):
         """Whether a native parser will see the file."""
         return self.may_be_service or self.format not in (Format.TEXT, Format.MARKDOWN)
 
+    def failed(self, cause: Exception) -> "Parsed":
+        if isinstance(self.file, Stretch):
+            return Captured(self.file.whole, None)
+        return unreadable(self.file.name, cause, self.columns)
+
+
+class Captured(NamedTuple):
+    """What came of a stretch of a crawl: nothing, if any of it failed."""
+
+    crawl: DiskFile
+    records: "list[Parsed] | None"
+
 
 class Service(NamedTuple):
     """A parsed description or ontology, which yields no document until all the others are known."""
@@ -47,17 +60,21 @@ class Rows(NamedTuple):
 
 
 Step = Job | Document | Skipped | Rows
-Parsed = Service | Document | Skipped | Rows
+Parsed = Service | Document | Skipped | Rows | Captured
 
 
 def parse(job: Job) -> Parsed:
     try:
         parsed = _parse(job)
     except Exception as error:  # Parsers raise all sorts on damaged files, and none of it may stop the run.
-        parsed = unreadable(job.file.name, error)
+        return job.failed(error)
     if job.columns and isinstance(parsed, Document):
         parsed.columns = job.columns
     return parsed
+
+
+def with_sections(step: Step, wanted: bool) -> Step:
+    return step._replace(page_sections=wanted) if isinstance(step, Job) else step
 
 
 def _parse(job: Job) -> Parsed:
@@ -72,6 +89,13 @@ def _parse(job: Job) -> Parsed:
             return job.format
         case format if format in ROW_FORMATS:
             return Rows(file, job.format)
+        case Format.WARC:
+            from stook.readers.warc import captures
+
+            steps = (with_sections(step, job.page_sections) for step in captures(file))
+            return Captured(
+                cast(Stretch, file).whole, [parse(step) if isinstance(step, Job) else step for step in steps]
+            )
         case Format.HTML:
             from stook.readers.html import read_page
 

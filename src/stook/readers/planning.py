@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from stook.document import Document
 from stook.errors import UnreadableError
+from stook.readers.crawls import stretches_of
 from stook.readers.formats import ROW_FORMATS, Format, recognise, text_as_collection
 from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Job, Rows, Step
@@ -21,6 +22,16 @@ def plan(found: Iterable[File | Skipped | Document], *, alone: bool = False) -> 
         yield from _steps(item, None, alone=alone)
 
 
+def capture_steps(crawl: File) -> Iterator[Step]:
+    """A step for each record, and one for the damage if there is any."""
+    from stook.readers.warc import captures
+
+    try:
+        yield from captures(crawl)
+    except UnreadableError as error:
+        yield unreadable(crawl.name, error)
+
+
 def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, alone: bool = False) -> Iterator[Step]:
     if not isinstance(item, File):
         yield item
@@ -35,7 +46,7 @@ def _steps(item: File | Skipped | Document, allowance: "Allowance | None", *, al
         elif format is Format.WARC:
             from stook.readers.warc import captures
 
-            yield from captures(item)
+            yield from [Job(stretch, format) for stretch in stretches_of(item)] or captures(item)
         elif item.suffix in SERVICE_SUFFIXES and format is Format.HTML:
             raise UnreadableError("an HTML page, not a service description; its download may have failed")
         elif item.size <= MAX_DOCUMENT_BYTES and may_be_service(item, head):

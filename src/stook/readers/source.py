@@ -17,6 +17,7 @@ MAX_DOCUMENT_BYTES = 512 << 20
 # What is compressed may expand to the larger of these: a number of bytes, and a multiple of its own size.
 FREE_EXPANSION_BYTES = 512 << 20
 MAX_EXPANSION_RATIO = 200
+GZIP_MARK = b"\x1f\x8b\x08"
 _HEAD_BYTES = 4096
 _BLOCK_BYTES = 1 << 18
 
@@ -60,9 +61,17 @@ class File(ABC):
 
     def open(self) -> BinaryIO:
         stored = self.open_stored()
-        is_gzipped = stored.read(3) == b"\x1f\x8b\x08"
+        is_gzipped = stored.read(len(GZIP_MARK)) == GZIP_MARK
         stored.seek(0)
         return cast(BinaryIO, _Gunzipped(stored, self.size)) if is_gzipped else stored
+
+    def is_here(self) -> bool:
+        """Whether this machine can open the file."""
+        try:
+            self.open_stored().close()
+        except OSError:
+            return False
+        return True
 
     def head(self) -> bytes:
         """Enough of the content to tell its format."""

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any, TextIO
@@ -11,8 +11,10 @@ from msgspec import Struct, structs
 
 from stook.document import Document
 from stook.errors import UnreadableError
+from stook.readers.context import Findings
 from stook.readers.markdown import markdown_fields
 from stook.readers.source import Source
+from stook.readers.stretches import WHOLE_LINES, Unread, in_stretches
 
 _BLOCK_BYTES = 4096
 _EVIDENCE_BLOCKS = 64
@@ -39,14 +41,18 @@ def encodable(value: Any) -> Any:
     return value
 
 
-def open_text(source: Source, newline: str | None = None) -> TextIO:
-    """Stream a file of unknown encoding and any size."""
+def decoding_of(source: Source, newline: str | None = None) -> dict[str, Any]:
+    """The arguments with which `io.TextIOWrapper` streams a file of unknown encoding and any size."""
     # Blocks of plain ASCII say nothing about the encoding, so the detector gets the others, however late they come.
     with source.open() as stream:
         blocks = iter(partial(stream.read, _BLOCK_BYTES), b"")
         telling = (block for block in blocks if not block.isascii())
         evidence = next(blocks, b"") + b"".join(islice(telling, _EVIDENCE_BLOCKS))
-    return io.TextIOWrapper(source.open(), _text_encoding(evidence), errors="replace", newline=newline)
+    return {"encoding": _text_encoding(evidence), "errors": "replace", "newline": newline}
+
+
+def open_text(source: Source) -> TextIO:
+    return io.TextIOWrapper(source.open(), **decoding_of(source))
 
 
 def read_text(source: Source, *, is_markdown: bool = False) -> Document:
@@ -55,12 +61,15 @@ def read_text(source: Source, *, is_markdown: bool = False) -> Document:
     return Document(source.name, markdown_fields(text) if is_markdown else {"text": text})
 
 
-def read_lines(source: Source) -> Iterator[Document]:
+def read_lines(source: Source, findings: Findings) -> Iterator[Document | Unread[Document]]:
     """A document for each line. Blank lines count, so that row numbers are line numbers."""
-    with open_text(source) as lines:
-        for line in lines:
-            text = line.removesuffix("\n")
-            yield Document(None, {"text": text}, {"text": text})
+    return in_stretches(source, _line_documents, findings, WHOLE_LINES, **decoding_of(source))
+
+
+def _line_documents(lines: Iterable[str], *_: object) -> Iterator[Document]:
+    for line in lines:
+        text = line.removesuffix("\n")
+        yield Document(None, {"text": text}, {"text": text})
 
 
 def encoding_of(data: bytes) -> str | None:

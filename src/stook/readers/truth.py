@@ -1,5 +1,6 @@
 """Known classes, to score clusters against."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from stook.errors import StookError, UnreadableError
@@ -7,8 +8,9 @@ from stook.readers.context import Findings, ReadOptions
 from stook.readers.folders import walk
 from stook.readers.matrices import read_classes
 from stook.readers.source import DiskFile
+from stook.readers.stretches import all_read
 from stook.readers.tables import table_rows
-from stook.readers.tables.cells import BrokenRow
+from stook.readers.tables.cells import BrokenRow, Row
 
 _CLASS_COLUMNS = ("label", "class", "truth", "category", "topic")
 
@@ -20,7 +22,8 @@ def read_truth(path: Path) -> dict[str, str] | list[str]:
     if not isinstance(file := next(walk([path])), DiskFile):
         raise StookError(f"Cannot read classes from {path}. Give a table with the columns id and label.")
     try:
-        found = list(table_rows(file, ReadOptions(), Findings()))
+        stream: Iterator[Row | BrokenRow] = all_read(table_rows(file, ReadOptions(), Findings()), Findings())
+        found = list(stream)
     except (UnreadableError, OSError) as error:
         raise StookError(f"Cannot read {path}: {error}") from error
     if broken := next((row for row in found if isinstance(row, BrokenRow)), None):

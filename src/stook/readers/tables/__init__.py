@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from stook.document import Document
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
-from stook.readers.tables.cells import BrokenRow, Row
+from stook.readers.stretches import Unread
+from stook.readers.tables.cells import RowStream
 from stook.readers.tables.delimited import delimited_rows
 from stook.readers.tables.documents import to_documents
 from stook.readers.tables.frames import parquet_rows, read_frame, read_items
@@ -24,7 +25,7 @@ _JSON = frozenset({".json", ".jsonl", ".ndjson"})
 SUFFIXES = _DELIMITED | _WORKBOOKS | _JSON | {".parquet"}
 
 
-def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Document]:
+def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Document | Unread[Document]]:
     """The rows of a table file, in order.
 
     Raises:
@@ -34,7 +35,7 @@ def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iter
     return to_documents(table_rows(source, options, findings), source.name, options, findings)
 
 
-def table_rows(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Row | BrokenRow]:
+def table_rows(source: Source, options: ReadOptions, findings: Findings) -> RowStream:
     if source.suffix in _JSON:
         return json_rows(source, options, findings)
     if source.suffix in _WORKBOOKS:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import count
 from typing import Any, NamedTuple
 
+from stook.readers.stretches import Unread
 from stook.readers.text import encodable
 
 
@@ -15,6 +16,7 @@ class BrokenRow(NamedTuple):
 
 
 Row = dict[str, str]
+RowStream = Iterator[Row | BrokenRow | Unread[Row | BrokenRow]]
 
 MISSING = frozenset({"", "nan", "NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "None", "\\N"})
 """How spreadsheets, databases, R and pandas write a cell that has no value."""

@@ -1,19 +1,22 @@
 """CSV and TSV, in whichever dialect."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 
 from stook.errors import UnreadableError
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
-from stook.readers.tables.cells import Row
+from stook.readers.stretches import WHOLE_LINES, in_stretches
+from stook.readers.tables.cells import BrokenRow, Row, RowStream
 from stook.readers.tables.clues import is_words, name_role, name_words, names_text
-from stook.readers.tables.header import HEAD_ROWS, Cells, extent, find_header, grid_rows
-from stook.readers.text import open_text
+from stook.readers.tables.header import HEAD_ROWS, Cells, Layout, extent, find_header
+from stook.readers.text import decoding_of
 
 _DELIMITERS = "\t,;|"
 # The delimiter of a table with one column, whose commas are part of the text.
@@ -36,6 +39,7 @@ class Dialect:
     width: int = 0
 
     def parse(self, lines: Iterable[str], strict: bool = False) -> Iterator[Cells]:
+        csv.field_size_limit(2**31 - 1)  # The module has no limit for one reader, and its own is 128 kB.
         return csv.reader(
             lines,
             delimiter=self.delimiter,
@@ -47,16 +51,37 @@ class Dialect:
     def head(self, lines: list[str]) -> list[Cells]:
         return list(islice(self.parse(lines), HEAD_ROWS))
 
+    def whole_rows(self) -> re.Pattern[bytes] | None:
+        """Matches rows for as long as their quotes are beyond doubt."""
+        if not self.quoted:
+            return WHOLE_LINES
+        if self.padded or not (self.delimiter.isascii() or self.delimiter == _NO_DELIMITER):
+            return None
+        edges = re.escape(self.delimiter.encode("ascii", "ignore")) + rb"\r\n"
+        quoted_cell = rb'(?<![^%s])"(?:[^"]++|"")*+"(?![^%s])' % (edges, edges)
+        inch_mark = rb'(?<=[^%s\xbf])"' % edges  # \xbf ends a byte order mark, after which a quote may open a cell.
+        return re.compile(rb'(?:(?:[^"\n]++|%s|%s)*+\n)++' % (quoted_cell, inch_mark))
 
-def delimited_rows(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Row]:
-    csv.field_size_limit(2**31 - 1)  # The module has no limit for one reader, and its own is 128 kB.
-    with open_text(source, newline="") as stream:
+
+def delimited_rows(source: Source, options: ReadOptions, findings: Findings) -> RowStream:
+    decoding = decoding_of(source, newline="")
+    with io.TextIOWrapper(source.open(), **decoding) as stream:
         head = list(islice(stream, _HEAD_LINES))
         if declared := head and _DECLARATION.fullmatch(head[0]):
             del head[0]
         dialect = _dialect(head, declared[1] if declared else _find_delimiter(head))
-        grid = _grid(chain(head, stream), dialect, first_line=2 if declared else 1)
-        yield from grid_rows(grid, source.name, options, findings)
+        grid = _grid(chain(head, stream), dialect, first_line=1 + bool(declared))
+        layout = Layout.of(list(islice(grid, HEAD_ROWS)), source.name, options, findings)
+    reader = partial(_rows, dialect, layout, bool(declared))
+    return in_stretches(source, reader, findings, dialect.whole_rows(), **decoding)
+
+
+def _rows(
+    dialect: Dialect, layout: Layout, is_declared: bool, lines: Iterable[str], first_line: int, findings: Findings
+) -> Iterator[Row | BrokenRow]:
+    declarations, leading = (int(is_declared), layout.leading) if first_line == 1 else (0, 0)
+    grid = _grid(islice(lines, declarations, None), dialect, first_line + declarations)
+    return layout.rows(islice(grid, leading, None), findings)
 
 
 def _find_delimiter(lines: list[str]) -> str:

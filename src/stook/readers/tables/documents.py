@@ -1,13 +1,17 @@
 """Rows to documents: choose the columns from a sample, then stream."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 
 from stook.document import Document
 from stook.errors import StookError, UnreadableError
 from stook.readers.context import Findings, ReadOptions
-from stook.readers.tables.cells import MISSING, BrokenRow, Row
+from stook.readers.stretches import Unread, runs
+from stook.readers.tables.cells import MISSING, BrokenRow, Row, RowStream
 from stook.readers.tables.columns import Column, find_id, find_text, profile
+
+_Rows = Iterator[Row | BrokenRow]
 
 SAMPLE_ROWS = 25_000
 # A sorted table can open with nothing but blanks or one stock phrase. The sample then grows, up to this size.
@@ -15,10 +19,11 @@ LARGEST_SAMPLE_ROWS = 400_000
 
 
 def to_documents(
-    rows: Iterator[Row | BrokenRow], table: str, options: ReadOptions, findings: Findings
-) -> Iterator[Document]:
+    rows: RowStream, table: str, options: ReadOptions, findings: Findings
+) -> Iterator[Document | Unread[Document]]:
     """A document for each row. `table` is what messages call the table."""
-    sample, columns = _sample(rows, options)
+    pieces: Iterator[_Rows | Unread[Row | BrokenRow]] = runs(rows)
+    sample, rest_of_piece, columns = _sample(pieces, options, findings)
     if not sample:
         findings.notes.append(f"{table} has no rows.")
         return
@@ -27,8 +32,14 @@ def to_documents(
     if id_name and id_name not in findings.id_columns:
         findings.id_columns.append(id_name)
 
-    rows = chain(sample, rows)
+    documents = partial(_documents, text_names, id_name)
+    yield from documents(sample)
     del sample, columns
+    for piece in chain([rest_of_piece], pieces):
+        yield from [piece.then(documents)] if isinstance(piece, Unread) else documents(piece)
+
+
+def _documents(text_names: list[str], id_name: str, rows: Iterable[Row | BrokenRow]) -> Iterator[Document]:
     for row in rows:
         if isinstance(row, BrokenRow):
             yield Document(None, problem=row.problem)
@@ -47,14 +58,21 @@ def match_name(wanted: str, names: Sequence[str]) -> str | None:
     return next((name for name in names if name.casefold().split() == wanted.casefold().split()), None)
 
 
-def _sample(rows: Iterator[Row | BrokenRow], options: ReadOptions) -> tuple[list[Row | BrokenRow], list[Column]]:
+def _sample(
+    pieces: Iterator[_Rows | Unread[Row | BrokenRow]], options: ReadOptions, findings: Findings
+) -> tuple[list[Row | BrokenRow], _Rows, list[Column]]:
+    """The first rows, what is left of the last piece that they came from, and their columns."""
     sample: list[Row | BrokenRow] = []
+    rows: _Rows = iter(())
     size = SAMPLE_ROWS
     while True:
         sample.extend(islice(rows, size - len(sample)))
+        while len(sample) < size and (piece := next(pieces, None)):
+            rows = piece.read(findings) if isinstance(piece, Unread) else piece
+            sample.extend(islice(rows, size - len(sample)))
         columns = profile([row for row in sample if isinstance(row, dict)])
         if len(sample) < size or size >= LARGEST_SAMPLE_ROWS or _is_conclusive(columns, options):
-            return sample, columns
+            return sample, rows, columns
         size *= 4
 
 

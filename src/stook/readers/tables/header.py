@@ -1,8 +1,9 @@
 """Where a grid of cells, from a CSV file or a sheet, has its header, and the rows beneath it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import fmean, median, median_high
+from typing import NamedTuple
 
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.tables.cells import Row, distinct_names, unnamed
@@ -49,33 +50,51 @@ def find_header(head: Sequence[Cells], named: Sequence[str] = ()) -> int | None:
     return -max(candidates)[2] if candidates else None
 
 
-def grid_rows(grid: Iterator[Cells], table: str, options: ReadOptions, findings: Findings) -> Iterator[Row]:
-    """The rows under the header. Short rows are padded, and surplus cells get columns of their own."""
-    head = list(islice(grid, HEAD_ROWS))
-    index = find_header(head, named=options.text or options.likely_text)
-    header = [] if index is None else head[index]
-    body = head if index is None else head[index + 1 :]
-    if _lacks_first_name(header, body):
-        header = ["", *header]
-    width = extent(header) or max(map(extent, body), default=1) or 1
-    names = distinct_names((header + [""] * width)[:width])
-    if index is None and any(body):
-        findings.notes.append(f"{table} seems to have no header, so its first row is read as data.")
-    elif titles := sum(1 for cells in head[:index] if _count_filled(cells)):
-        findings.notes.append(f"{table}: left out {titles} title row{'s' * (titles > 1)} above the header.")
+class Layout(NamedTuple):
+    """Attributes:
+    leading: How many rows the header and any titles take up.
+    """
 
-    for cells in chain(body, grid):
-        # In a table of one column, a blank cell is an empty text.
-        if not cells or (not cells[0].strip() and len(cells) * width > 1 and not _count_filled(cells)):
-            findings.skipped["blank row"] += 1
-        elif cells == header and width > 1:
-            findings.skipped["repeated header"] += 1
-        elif len(cells) == width:
-            yield dict(zip(names, cells))  # noqa: B905 (the lengths are equal, and a keyword slows the call)
-        else:
-            row = dict(zip(names, chain(cells, [""] * width), strict=False))
-            surplus = {unnamed(position): cells[position] for position in range(width, extent(cells))}
-            yield row | {name + " 2" * (name in row): cell for name, cell in surplus.items()}
+    leading: int
+    header: Cells
+    names: list[str]
+
+    @staticmethod
+    def of(head: list[Cells], table: str, options: ReadOptions, findings: Findings) -> "Layout":
+        index = find_header(head, named=options.text or options.likely_text)
+        header, leading = ([], 0) if index is None else (head[index], index + 1)
+        body = head[leading:]
+        if _lacks_first_name(header, body):
+            header = ["", *header]
+        width = extent(header) or max(map(extent, body), default=1) or 1
+        if index is None and any(body):
+            findings.notes.append(f"{table} seems to have no header, so its first row is read as data.")
+        elif titles := sum(1 for cells in head[:index] if _count_filled(cells)):
+            findings.notes.append(f"{table}: left out {titles} title row{'s' * (titles > 1)} above the header.")
+        return Layout(leading, header, distinct_names((header + [""] * width)[:width]))
+
+    def rows(self, body: Iterable[Cells], findings: Findings) -> Iterator[Row]:
+        """Short rows are padded, and surplus cells get columns of their own."""
+        header, names, width = self.header, self.names, len(self.names)
+        for cells in body:
+            # In a table of one column, a blank cell is an empty text.
+            if not cells or (not cells[0].strip() and len(cells) * width > 1 and not _count_filled(cells)):
+                findings.skipped["blank row"] += 1
+            elif cells == header and width > 1:
+                findings.skipped["repeated header"] += 1
+            elif len(cells) == width:
+                yield dict(zip(names, cells))  # noqa: B905 (the lengths are equal, and a keyword slows the call)
+            else:
+                row = dict(zip(names, chain(cells, [""] * width), strict=False))
+                surplus = {unnamed(position): cells[position] for position in range(width, extent(cells))}
+                yield row | {name + " 2" * (name in row): cell for name, cell in surplus.items()}
+
+
+def grid_rows(grid: Iterator[Cells], table: str, options: ReadOptions, findings: Findings) -> Iterator[Row]:
+    """The rows under a grid's header."""
+    head = list(islice(grid, HEAD_ROWS))
+    layout = Layout.of(head, table, options, findings)
+    return layout.rows(chain(head[layout.leading :], grid), findings)
 
 
 def extent(cells: Cells) -> int:

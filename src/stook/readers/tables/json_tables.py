@@ -12,7 +12,8 @@ import msgspec
 from stook.errors import UnreadableError
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
-from stook.readers.tables.cells import BrokenRow, Row, cell_text, distinct_names, to_row
+from stook.readers.stretches import WHOLE_LINES, in_stretches
+from stook.readers.tables.cells import BrokenRow, Row, RowStream, cell_text, distinct_names, to_row
 from stook.readers.tables.clues import names_text
 from stook.readers.tables.header import grid_rows
 
@@ -23,15 +24,16 @@ _SPACE = re.compile(r"\s*")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def json_rows(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Row | BrokenRow]:
+def json_rows(source: Source, options: ReadOptions, findings: Findings) -> RowStream:
     """The content decides between JSON and JSON Lines, since each is often saved under the other's name."""
     with source.open() as stream:
         encoding = json.detect_encoding(stream.read(4))
-    with io.TextIOWrapper(source.open(), encoding, errors="surrogateescape") as text:
+    decoding: dict[str, Any] = {"encoding": encoding, "errors": "surrogateescape"}
+    with io.TextIOWrapper(source.open(), **decoding) as text:
         try:
             head = list(islice(text, 10))
             if _is_lines(head, source.suffix):
-                yield from _line_rows(chain(head, text))
+                yield from in_stretches(source, _line_rows, findings, WHOLE_LINES, **decoding)
             elif _is_array_of(records := _whole_records("".join(head) + text.read()), list):  # It may have a header.
                 grid = (list(map(cell_text, cells)) for cells in records)
                 yield from grid_rows(grid, source.name, options, findings)
@@ -52,9 +54,9 @@ def _is_lines(head: list[str], suffix: str) -> bool:
     return isinstance(_lenient_row(lines[0], 1), dict)
 
 
-def _line_rows(lines: Iterable[str]) -> Iterator[Row | BrokenRow]:
+def _line_rows(lines: Iterable[str], first_line: int, _: Findings) -> Iterator[Row | BrokenRow]:
     decode = msgspec.json.Decoder(dict).decode
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first_line):
         try:
             record = decode(line)
         except (msgspec.DecodeError, ValueError, RecursionError):

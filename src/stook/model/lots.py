@@ -1,0 +1,53 @@
+"""A stream of documents, cut into the lots that one step takes in. The cuts depend on the input alone."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec import msgpack
+
+from stook.document import Document
+from stook.progress import Advance, stage
+from stook.readers import Unread
+from stook.readers.stretches import runs
+
+_STRIDE = 1024  # documents between looks at the size of a lot
+_MOST_ROWS = 1 << 16
+_MOST_CHARACTERS = 1 << 23
+
+
+class Parcel(list[Document]):
+    """Documents that can travel to another machine several times as fast as pickle would take them."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unwrapped, (msgpack.encode(list(self)),)
+
+
+Stream = Iterable[Document | Unread[Document]]
+Lot = Parcel | Unread[Document]
+
+
+def in_lots(stream: Stream) -> Iterator[Lot]:
+    with stage("Reading") as advance:
+        for run in runs(stream):
+            if isinstance(run, Unread):
+                yield run
+                advance(run.lines)
+            else:
+                yield from _parcels(run, advance)
+
+
+def _parcels(documents: Iterator[Document], advance: Advance) -> Iterator[Parcel]:
+    parcel, characters = Parcel(), 0
+    while stride := list(islice(documents, _STRIDE)):
+        advance(len(stride))
+        parcel += stride
+        characters += 16 * sum(len(text) for each in stride[::16] for text in each.fields.values())
+        if len(parcel) >= _MOST_ROWS or characters >= _MOST_CHARACTERS:
+            yield parcel
+            parcel, characters = Parcel(), 0
+    if parcel:
+        yield parcel
+
+
+def _unwrapped(message: bytes) -> list[Document]:
+    return msgpack.decode(message, type=list[Document])
