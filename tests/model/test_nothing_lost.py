@@ -138,7 +138,7 @@ def test_writers_take_turns_and_readers_never_fail(out):
 
 
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()], ids=repr)
-@pytest.mark.parametrize("step", ["stook.model.parts._content", "stook.model.tables._csv_cells", "os.fsync"])
+@pytest.mark.parametrize("step", ["stook.model.parts._content", "stook.model.tables.csv_lines", "os.fsync"])
 def test_a_save_that_fails_leaves_the_folder_as_it_was(out, monkeypatch, step, fault):
     def fail(*_):
         raise fault

@@ -15,7 +15,7 @@ MANY = rows(SUBJECTS, 700)
 
 @pytest.fixture
 def little_memory(monkeypatch):
-    monkeypatch.setattr("stook.model.intake._BATCH_ROWS", 1000)
+    monkeypatch.setattr("stook.model.lots._MOST_ROWS", 1000)
     monkeypatch.setattr("stook.model.sampling._SMALLEST_SAMPLE", 500)
     monkeypatch.setattr("stook.model.sampling._SAMPLED_A_CLUSTER", 50)
     return lambda: monkeypatch.setattr("stook.model.intake._MOST_BYTES_IN_MEMORY", 0)

@@ -28,8 +28,7 @@ def read_back(path):
 
 
 def written(path, **columns):
-    cells = list(columns.values())
-    table = tables.Table(dict.fromkeys(columns, str), len(cells[0]), lambda: iter([cells]))
+    table = tables.Table.of({name: (str, own) for name, own in columns.items()})
     tables.write_table(table, tables.format_of(path), path)
     return path
 

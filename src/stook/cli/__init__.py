@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import sys
+from contextlib import suppress
 
 from cyclopts import App, Parameter
 
@@ -11,6 +12,7 @@ import stook
 from stook.errors import StookError
 
 _M_ARENA_MAX = -8
+_OPEN_FILES = 24_576
 _COMMANDS = {
     "cluster": "Find named clusters in tables, folders, crawls or service descriptions.",
     "show": "Show the tree of clusters, one cluster, or why a document is where it is.",
@@ -56,6 +58,7 @@ def main() -> None:
     sys.setswitchinterval(2e-4)  # A thread between two kernels should not wait long for the interpreter.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, 1)  # With one heap, each thread can reuse the memory that another has freed.
+    _allow_many_open_files()
     try:
         try:
             app(sys.argv[1:])
@@ -72,6 +75,17 @@ def main() -> None:
         _fail(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "."))
     finally:
         gc.freeze()  # Spares the interpreter a last collection on its way out.
+
+
+def _allow_many_open_files() -> None:
+    """A large model is mapped from thousands of files, and shells often start with a limit of 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
 
 
 def _discard_output() -> None:

@@ -106,8 +106,10 @@ def _result(runs: list[Run]) -> Result:
 
 
 def _table(rows: list[dict[str, Any]]) -> Table:
-    cells = [[round(row[name], 4) if isinstance(row[name], float) else row[name] for row in rows] for name in rows[0]]
-    return Table({name: str if name == "method" else float for name in rows[0]}, len(rows), lambda: iter([cells]))
+    cells = {
+        name: [round(row[name], 4) if isinstance(row[name], float) else row[name] for row in rows] for name in rows[0]
+    }
+    return Table.of({name: (str if name == "method" else float, own) for name, own in cells.items()})
 
 
 def _plot(results: list[Result], titles: Mapping[str, str], path: Path) -> None:

@@ -4,90 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-import msgspec
 import numpy as np
 from msgspec import Struct
-from xxhash import xxh3_64_intdigest
 
 from stook.compute.packed import Packed, offsets_of
 from stook.compute.spill import release
-from stook.document import Document, Kind, Operation
+from stook.document import Document
 from stook.errors import StookError
+from stook.model.records import NO_ID, Batch, id_keys
 
-NO_ID = 0
 _ROW_NAME = re.compile(r"(row )?([1-9][0-9]{0,17})")
-
-
-class Record(Struct, array_like=True, omit_defaults=True, gc=False):
-    """A Document as it is stored. A field that only repeats the column of its name is None."""
-
-    id: str | None
-    fields: dict[str, str | None]
-    columns: dict[str, str] = {}
-    problem: str | None = None
-    kind: Kind = "text"
-    operations: tuple[Operation, ...] = ()
-    vector: bytes = b""
-
-    def document(self) -> Document:
-        columns = self.columns
-        fields = {name: columns[name] if text is None else text for name, text in self.fields.items()}
-        return Document(self.id, fields, columns, self.problem, self.kind, self.operations, self.vector)
-
-
-_encoder, _decoder = msgspec.json.Encoder(), msgspec.json.Decoder(Record)
-
-
-class Batch(Struct, frozen=True):
-    """Consecutive records.
-
-    Attributes:
-        lines: A line of JSON for each.
-        keys: The content hash of each one's text, or NO_TEXT.
-        id_keys: A hash of each one's own id, or NO_ID.
-        columns: The user's columns, in the order first met.
-        unreadable: The positions of those that could not be read.
-    """
-
-    lines: Packed
-    keys: np.ndarray
-    id_keys: np.ndarray
-    columns: tuple[str, ...]
-    unreadable: np.ndarray
-
-    @staticmethod
-    def of(documents: Sequence[Document], keys: np.ndarray) -> "Batch":
-        records = [
-            Record(
-                each.id,
-                {name: None if text == each.columns.get(name) else text for name, text in each.fields.items()},
-                each.columns,
-                each.problem,
-                each.kind,
-                each.operations,
-                each.vector,
-            )
-            for each in documents
-        ]
-        data = np.frombuffer(bytearray(_encoder.encode_lines(records)), np.uint8)
-        layouts = dict.fromkeys([tuple(each.columns) for each in documents])
-        return Batch(
-            Packed(data, np.append(0, np.flatnonzero(data == ord("\n")) + 1)),
-            keys,
-            id_keys([each.id for each in documents]),
-            tuple(dict.fromkeys(name for layout in layouts for name in layout)),
-            np.flatnonzero([each.problem is not None for each in documents]),
-        )
-
-    def __len__(self) -> int:
-        return len(self.keys)
-
-    def records(self) -> list[Record]:
-        """Each record's id, columns and problem, for half the cost of whole documents."""
-        return _decoder.decode_lines(self.lines.data.data)
-
-    def documents(self) -> list[Document]:
-        return [record.document() for record in self.records()]
 
 
 class Catalogue(Struct, frozen=True, dict=True):
@@ -120,6 +46,9 @@ class Catalogue(Struct, frozen=True, dict=True):
     def columns(self) -> list[str]:
         return list(dict.fromkeys(name for batch in self.batches for name in batch.columns))
 
+    def size_in_bytes(self) -> int:
+        return sum(batch.size_in_bytes() for batch in self.batches)
+
     @cached_property
     def _by_key(self) -> np.ndarray:
         return np.argsort(self.keys, kind="stable")
@@ -138,10 +67,19 @@ class Catalogue(Struct, frozen=True, dict=True):
         for row, number, position in zip(
             wanted.tolist(), numbers.tolist(), (wanted - self.starts[numbers]).tolist(), strict=True
         ):
-            document = _decoder.decode(self.batches[number].lines[position]).document()
+            document = self.batches[number].document(position)
             document.id = document.id or self.name_of(row)
             documents.append(document)
         return documents
+
+    def ids(self, start: int, batch: Batch) -> Packed:
+        """The id that the user knows each record of a batch by."""
+        lacking = np.flatnonzero(batch.id_keys == NO_ID)
+        places = np.arange(len(batch))
+        places[lacking] = len(batch) + np.arange(len(lacking))
+        return Packed.concatenate([batch.ids(), Packed.of_texts(map(self.name_of, (start + lacking).tolist()))]).take(
+            places
+        )
 
     def name_of(self, row: int) -> str:
         """The id of a row that has none of its own."""
@@ -174,7 +112,3 @@ class Catalogue(Struct, frozen=True, dict=True):
         batches = (*self.batches, *batches)
         has_ids = any(batch.id_keys.any() for batch in batches)
         return Catalogue(batches, self.plain_rows if has_ids else sum(map(len, batches)))
-
-
-def id_keys(ids: Iterable[str | None]) -> np.ndarray:
-    return np.array([xxh3_64_intdigest(each.encode(errors="replace")) if each else NO_ID for each in ids], np.uint64)

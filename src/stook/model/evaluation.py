@@ -100,9 +100,8 @@ def evaluate(runner: Runner, state: State, truth: Truth | None) -> Evaluation:
 def classes_of(state: State, truth: Truth) -> list[str]:
     """Each row's class, or "", from a column, a file, a mapping from ids, or a sequence in row order."""
     catalogue = state.catalogue
-    records = (record for _, batch in catalogue.each_batch() for record in batch.records())
     if isinstance(truth, str) and (column := match_name(truth, catalogue.columns)):
-        return [record.columns.get(column, "").strip() for record in records]
+        return [cell.strip() for _, batch in catalogue.each_batch() for cell in batch.column(column).texts()]
     if isinstance(truth, str | os.PathLike):
         if not os.path.isfile(truth):  # noqa: PTH113 (pathlib raises on a long name)
             columns = f" The columns are: {', '.join(catalogue.columns)}." if catalogue.columns else ""
@@ -110,7 +109,7 @@ def classes_of(state: State, truth: Truth) -> list[str]:
         truth = read_truth(Path(truth))
     if isinstance(truth, Mapping):
         by_id = {cell_text(name): cell_text(value) for name, value in truth.items()}
-        return [by_id.get(record.id or catalogue.name_of(row), "") for row, record in enumerate(records)]
+        return [by_id.get(name, "") for each in catalogue.each_batch() for name in catalogue.ids(*each).texts()]
     classes = [cell_text(value) for value in truth]
     if len(classes) != len(catalogue):
         raise StookError(

@@ -18,8 +18,8 @@ from stook.errors import StookError
 from stook.features.document_vectors import encoded, with_given_vectors
 from stook.features.texts import Texts, texts_of
 from stook.features.views import Views
-from stook.model.catalogue import Batch
 from stook.model.lots import Lot, Parcel, Stream
+from stook.model.records import Batch
 from stook.model.settings import Settings, View
 from stook.readers import Findings, ReadOptions, Unread, all_read, read_in_stretches
 from stook.readers.context import Elsewhere
@@ -60,8 +60,7 @@ class Intake(NamedTuple):
         return np.concatenate([batch.keys for batch in self.batches])
 
     def no_text(self, view: View) -> StookError:
-        records = (record for batch in self.batches for record in batch.records())
-        if broken := next((record for record in records if record.problem), None):
+        if broken := next((batch.document(at) for batch in self.batches for at in batch.unreadable), None):
             return StookError(f"No document has any text. {broken.id or 'A row'} is unreadable: {broken.problem}")
         if view != "all":
             return StookError(f"No document has anything in the {view} view. Leave --view out.")
@@ -90,7 +89,7 @@ def take_in(runner: Runner, lots: Iterable[Lot], views: Views, findings: Finding
             views = replace(views, broader={name: sorted(findings.broader[name]) for name in sorted(findings.broader)})
             shared = Held(views)
         unread = sum(lot.stretch.size for lot in window if isinstance(lot, Unread))
-        if unread + sum(len(batch.lines.data) for batch in records) > _MOST_BYTES_IN_MEMORY:
+        if unread + sum(batch.size_in_bytes() for batch in records) > _MOST_BYTES_IN_MEMORY:
             runner.start_spilling()
         is_worth_processes = unread >= _WORTH_PROCESSES and not views.encoder  # An encoder has threads of its own.
         with runner.in_processes() if is_worth_processes else nullcontext():

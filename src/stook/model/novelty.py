@@ -54,6 +54,6 @@ def grown_by(state: State, arrivals: Shards[Texts]) -> Rule:
 
 def _old_sample(state: State) -> Texts:
     catalogue = state.catalogue
-    bytes_a_row = sum(len(batch.lines.data) for batch in catalogue.batches) / len(catalogue)
+    bytes_a_row = catalogue.size_in_bytes() / len(catalogue)
     keys = state.placed.keys[1 : 1 + max(1, min(_OLD_SAMPLE, int(_OLD_SAMPLE_BYTES / bytes_a_row)))]
     return texts_of(state.features.views, state.documents(keys))[1]

@@ -3,8 +3,10 @@
 import io
 import os
 import re
+import sys
 import weakref
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from math import prod
 from pathlib import Path
@@ -13,11 +15,11 @@ import numpy as np
 from numpy.lib import format as npy
 from xxhash import xxh3_128
 
+from stook.compute.runner import usable_cores
 from stook.compute.spill import mapped, release
 
 _PART = re.compile(r"[0-9a-f]{32}\.npy")
 _UNFINISHED = ".stook-unfinished"
-_MOST_MAPPED = 200  # each map holds a file descriptor
 _SMALLEST_MAPPED = 1 << 16
 _CHUNK = 1 << 20
 
@@ -55,7 +57,12 @@ def write_part(folder: Path, array: np.ndarray, *, trust_existing: bool) -> Path
 def read_parts(folder: Path, names: Iterable[str]) -> dict[str, np.ndarray]:
     """The largest are mapped, so that a command touches only the pages that it needs."""
     sizes = {name: (folder / name).stat().st_size for name in names if _is_part(name)}
-    largest = {*sorted(sizes, key=sizes.__getitem__)[-_MOST_MAPPED:]}
+    largest = {*sorted(sizes, key=sizes.__getitem__)[-_most_mapped() :]}
+    # Kernels do not check their indices, so a damaged array must never reach one.
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        for name, is_intact in zip(sizes, pool.map(_is_intact, [folder / name for name in sizes]), strict=True):
+            if not is_intact:
+                raise DamagedPartError(f"{name} has changed since it was written")
     return {name: _read(folder / name, name in largest and size >= _SMALLEST_MAPPED) for name, size in sizes.items()}
 
 
@@ -94,6 +101,16 @@ def checksum(path: Path) -> str:
     return digest.hexdigest()
 
 
+def _most_mapped() -> int:
+    """Each map holds a file descriptor, and a server has two models open while it changes over."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    allowed, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return allowed // 4 if allowed > 0 else sys.maxsize
+
+
 def _is_part(name: str) -> bool:
     return _PART.fullmatch(name) is not None
 
@@ -103,9 +120,6 @@ def _is_intact(path: Path) -> bool:
 
 
 def _read(path: Path, as_map: bool) -> np.ndarray:
-    # Kernels do not check their indices, so a damaged array must never reach one.
-    if not _is_intact(path):
-        raise DamagedPartError(f"{path.name} has changed since it was written")
     with path.open("rb") as file:
         npy.read_magic(file)
         shape, _, dtype = npy.read_array_header_1_0(file)

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from stook.document import Document
-from stook.model.catalogue import Batch, Catalogue, id_keys
+from stook.model.catalogue import Catalogue
+from stook.model.records import Batch, id_keys
 
 
 class Reconciler:

@@ -44,7 +44,7 @@ def page(
 
 def _gather(runner: Runner, state: State, shown: Shown, truth: Mapping[str, object] | None) -> data.Report:
     facets, timelines = columns_of(state, shown.rows, truth)
-    is_small = sum(len(batch.lines.data) for batch in state.catalogue.batches) <= _MOST_BYTES_COMPARED
+    is_small = state.catalogue.size_in_bytes() <= _MOST_BYTES_COMPARED
     return data.Report(
         _summary(state),
         _clusters(state, shown),

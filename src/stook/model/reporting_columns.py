@@ -25,10 +25,10 @@ def columns_of(
     for start, batch in catalogue.each_batch():
         if not survey.columns and truth is None:
             break
-        records, kept = batch.records(), np.flatnonzero(batch.keys != NO_TEXT).tolist()
-        survey.add({name: [records[at].columns.get(name, "") for at in kept] for name in survey.columns})
+        kept = np.flatnonzero(batch.keys != NO_TEXT)
+        survey.add({name: batch.column(name).take(kept).texts() for name in survey.columns})
         if truth is not None:
-            classes += [str(truth.get(records[at].id or catalogue.name_of(start + at), "")) for at in kept]
+            classes += [str(truth.get(name, "")) for name in catalogue.ids(start, batch).take(kept).texts()]
     if truth is not None and not any(classes):
         raise StookError("The truth names none of the clustered documents. Its ids must be those of assignments.csv.")
 

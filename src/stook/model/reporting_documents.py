@@ -66,7 +66,7 @@ def shown_of(state: State, most: int, text_bytes: int) -> Shown:
         rows = np.sort(rows[np.sort(np.unique(rows, return_index=True)[1])[:most]])
     typical = {cluster: rows.searchsorted(own[np.isin(own, rows)]).tolist() for cluster, own in typical_rows.items()}
 
-    sizes = np.concatenate([np.diff(batch.lines.offsets) for batch in catalogue.batches])[rows]
+    sizes = np.concatenate([batch.sizes() for batch in catalogue.batches])[rows]
     limit, excerpts = _longest_within(sizes, text_bytes), []
     for start in range(0, len(rows), _READ_AT_ONCE):
         excerpts += [_excerpt(each, limit) for each in catalogue.documents(rows[start : start + _READ_AT_ONCE])]

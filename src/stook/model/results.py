@@ -1,19 +1,21 @@
 """A model's results, as rows for Python and as the tables in its folder."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Struct
 
+from stook.compute.packed import Packed
 from stook.features.texts import NO_TEXT
-from stook.model.catalogue import Batch, Catalogue, Record
+from stook.model.catalogue import Catalogue
 from stook.model.intake import Reading
+from stook.model.records import Batch
 from stook.model.rule import NO_CLUSTER
 from stook.model.state import Naming, Placed, State
 from stook.model.summary import Tally, tally
-from stook.model.tables import Table
+from stook.model.tables import Table, cells_of
 
 Status = Literal["ok", "empty", "unreadable"]
 _OWN_COLUMNS: dict[str, type] = {"id": str, "cluster": int, "label": str, "confidence": float, "status": str}
@@ -61,7 +63,8 @@ class Assigned:
 
     def __iter__(self) -> Iterator[Assignment]:
         for start, batch in self.catalogue.each_batch():
-            yield from map(Assignment, *self._cells(start, batch, batch.records()))
+            columns = (column.values() for column in self._columns(batch))
+            yield from map(Assignment, self.catalogue.ids(start, batch).texts(), *columns)
 
     def tally(self) -> Tally:
         return tally(self.catalogue, self.reading)
@@ -80,26 +83,41 @@ class Assigned:
         last = [_REASON] if any(len(batch.unreadable) for batch in self.catalogue.batches) else []
         header = [*_apart_from({*_OWN_COLUMNS, *last}, theirs), *last]
 
-        def chunks() -> Iterator[list[list[Any]]]:
+        def chunks() -> Iterator[list[Packed]]:
             for start, batch in self.catalogue.each_batch():
-                records = batch.records()
-                *own, reasons = self._cells(start, batch, records)
-                cells = [[record.columns.get(name, "") for record in records] for name in theirs]
-                yield [*own, *cells, *[reasons] * len(last)]
+                *own, reasons = (column.cells() for column in self._columns(batch))
+                yield [self.catalogue.ids(start, batch), *own, *map(batch.column, theirs), *[reasons] * len(last)]
 
         return Table({**_OWN_COLUMNS, **dict.fromkeys(header, str)}, len(self.catalogue), chunks)
 
-    def _cells(self, start: int, batch: Batch, records: list[Record]) -> list[list[Any]]:
-        here = self.placed.at(batch.keys)
-        labels = {NO_CLUSTER: "", **{cluster: naming.label for cluster, naming in self.names.items()}}
-        clusters, confidences = here.clusters.tolist(), here.confidences.astype(float).round(3).tolist()
-        names, statuses, reasons = [labels[cluster] for cluster in clusters], ["ok"] * len(batch), [""] * len(batch)
-        for at in np.flatnonzero(batch.keys == NO_TEXT).tolist():
-            clusters[at] = confidences[at] = None
-            statuses[at] = "empty" if records[at].problem is None else "unreadable"
-            reasons[at] = records[at].problem or ""
-        ids = [record.id or self.catalogue.name_of(row) for row, record in enumerate(records, start)]
-        return [ids, clusters, names, confidences, statuses, reasons]
+    def _columns(self, batch: Batch) -> list["_Coded"]:
+        """The fields of an Assignment after its id."""
+        here, is_textless = self.placed.at(batch.keys), batch.keys == NO_TEXT
+        ids, places = np.unique(here.clusters, return_inverse=True)
+        thousandths = np.where(is_textless, -1, np.rint(1000 * here.confidences.astype(float)))
+        thousandths, ranks = np.unique(thousandths, return_inverse=True)
+        statuses, faults = is_textless.astype(np.intp), np.zeros(len(batch), np.intp)
+        statuses[batch.unreadable], faults[batch.unreadable] = 2, 1 + np.arange(len(batch.unreadable))
+        return [
+            _Coded([None if each == NO_CLUSTER else each for each in ids.tolist()], places),
+            _Coded(["" if each == NO_CLUSTER else self.names[each].label for each in ids.tolist()], places),
+            _Coded([None if each < 0 else each / 1000 for each in thousandths.tolist()], ranks),
+            _Coded(get_args(Status), statuses),
+            _Coded(["", *(batch.document(at).problem for at in batch.unreadable)], faults),
+        ]
+
+
+class _Coded(NamedTuple):
+    """A column with few distinct values."""
+
+    distinct: Sequence[Any]
+    codes: np.ndarray
+
+    def values(self) -> list[Any]:
+        return list(map(self.distinct.__getitem__, self.codes.tolist()))
+
+    def cells(self) -> Packed:
+        return cells_of(self.distinct).take(self.codes)
 
 
 def assignments_of(state: State) -> Assigned:
@@ -142,8 +160,7 @@ def cluster_table(state: State) -> Table:
     }
     if any(each.stability is not None for each in clusters):
         columns["stability"] = float, [each.stability and round(each.stability, 3) for each in clusters]
-    kinds, cells = {name: kind for name, (kind, _) in columns.items()}, [cells for _, cells in columns.values()]
-    return Table(kinds, len(clusters), lambda: iter([cells]))
+    return Table.of(columns)
 
 
 def _apart_from(reserved: set[str], names: list[str]) -> Iterator[str]:

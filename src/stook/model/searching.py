@@ -181,9 +181,8 @@ class _Searcher:
         return self._features.corpus(each_text(self._features.views, documents))
 
     def _is_small(self) -> bool:
-        size = sum(len(batch.lines.data) for batch in self._catalogue.batches)
         is_learnt = isinstance(self._features.latent, LatentSpace) and TEXT in self._features.vocabularies
-        return is_learnt and len(self._keys) <= _SMALL_TEXTS and size <= _SMALL_BYTES
+        return is_learnt and len(self._keys) <= _SMALL_TEXTS and self._catalogue.size_in_bytes() <= _SMALL_BYTES
 
     def _documents(self) -> list[Document]:
         """A document for each text: an empty one if no row has that text any more."""

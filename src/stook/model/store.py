@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -121,26 +122,31 @@ class Store:
         with self.locked(create=True), self._writing(), stage("Writing"), ExitStack() as drafts:
             old = self.check(list(outputs), force=force, parent=parent)
             drafts.callback(self._tidy, old.parts if old else [])
-            text, digest, arrays = manifests.encode(state)
-            is_sound = bool(old and old.checksum == parent)
-            written = [write_part(self._folder, array, trust_existing=is_sound) for array in arrays.values()]
             pending = {name: drafts.enter_context(unfinished(Path(name), self._folder)) for name in outputs}
-            for name, draft in pending.items():
-                outputs[name](draft)
-
-            ours = self._our_files(old)
-            checksums = {name: checksum(draft) for name, draft in pending.items()}
-            manifest = Manifest(
-                FORMAT_VERSION, digest, bool(state.changes), table_format, checksums, ours, sorted(arrays), text
-            )
+            with ThreadPoolExecutor(1) as aside:  # The arrays mostly wait for the disk.
+                parts = aside.submit(self._write_parts, state, is_sound=bool(old and old.checksum == parent))
+                for name, draft in pending.items():
+                    outputs[name](draft)
+                flushed = aside.map(flush, pending.values())
+                ours = self._our_files(old)
+                checksums = {name: checksum(draft) for name, draft in pending.items()}
+                (text, digest, names), _ = parts.result(), list(flushed)
+            manifest = Manifest(FORMAT_VERSION, digest, bool(state.changes), table_format, checksums, ours, names, text)
             draft = drafts.enter_context(unfinished(self._folder / MANIFEST))
             draft.write_bytes(msgspec.json.encode(manifest))
-            for path in filter(None, [*written, *pending.values(), draft]):
-                flush(path)
+            flush(draft)
 
             draft.replace(self._folder / MANIFEST)
             self._publish(pending, obsolete=ours.keys() - outputs.keys())
         return manifest
+
+    def _write_parts(self, state: State, *, is_sound: bool) -> tuple[msgspec.Raw, str, list[str]]:
+        """Gives the state as JSON, its checksum, and the names of its parts."""
+        text, digest, arrays = manifests.encode(state)
+        written = [write_part(self._folder, array, trust_existing=is_sound) for array in arrays.values()]
+        for path in filter(None, written):
+            flush(path)
+        return text, digest, sorted(arrays)
 
     def _publish(self, drafts: Mapping[str, Path], obsolete: Iterable[str]) -> None:
         try:

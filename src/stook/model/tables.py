@@ -1,7 +1,7 @@
 """Writing a table in each format, so that text stays text in whatever opens it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,24 +9,38 @@ from typing import Any, NamedTuple, cast, get_args
 
 import msgspec
 
+from stook.compute.packed import Packed
 from stook.errors import StookError, import_extra
+from stook.model.csv_lines import csv_lines
 from stook.model.settings import Format
 
-# A spreadsheet runs a cell that starts like this as a formula, unless it is a number.
-_FORMULA_STARTS = frozenset("=+-@\t\r")
-_NUMBER = re.compile(r"[-+]?(\d[\d,.]*|\.\d+)([eE][-+]?\d+)?%?|-")  # a lone dash stands for none
 # What Excel shows just as it is written: 12 and -0.5, but not 007, 1.50 or a long account number.
 _PLAIN_NUMBER = re.compile(r"(?=.{1,11}\Z)(0|-?(0(?=\.)|[1-9][0-9]*)(\.[0-9]*[1-9])?)")
-_CSV_ROWS = 2048  # at a time, so that they stay in the processor's cache
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CELL = 1_048_576, 16_384, 32_767
 
 
 class Table(NamedTuple):
-    """`chunks` gives the cells some rows at a time, as a list for each column. A missing number is None."""
+    """`chunks` gives the cells some rows at a time, a column at a time, as text. A missing number is empty."""
 
     columns: dict[str, type]
     length: int
-    chunks: Callable[[], Iterator[list[list[Any]]]]
+    chunks: Callable[[], Iterator[list[Packed]]]
+
+    @staticmethod
+    def of(columns: Mapping[str, tuple[type, Sequence[Any]]]) -> "Table":
+        chunk = [cells_of(cells) for _, cells in columns.values()]
+        return Table({name: kind for name, (kind, _) in columns.items()}, len(chunk[0]), lambda: iter([chunk]))
+
+    def typed_chunks(self) -> Iterator[list[list[Any]]]:
+        return (list(map(_typed, self.columns.values(), chunk)) for chunk in self.chunks())
+
+
+def cells_of(values: Iterable[object]) -> Packed:
+    return Packed.of_texts("" if value is None else str(value) for value in values)
+
+
+def _typed(kind: type, cells: Packed) -> list[Any]:
+    return cells.texts() if kind is str else [kind(cell) if cell else None for cell in cells.texts()]
 
 
 def format_of(path: Path) -> Format:
@@ -50,39 +64,15 @@ def write_table(table: Table, format: Format, path: Path) -> None:
 
 
 def _write_csv(table: Table, path: Path) -> None:
-    """Column by column, which is three times as fast as the `csv` module."""
     with path.open("wb") as file:
-        file.write(_csv_lines([_csv_cells(list(table.columns))]))
-        for chunk in table.chunks():
-            for start in range(0, len(chunk[0]), _CSV_ROWS):
-                columns = [
-                    (_csv_cells if kind is str else _csv_numbers)(cells[start : start + _CSV_ROWS])
-                    for cells, kind in zip(chunk, table.columns.values(), strict=True)
-                ]
-                file.write(_csv_lines(zip(*columns, strict=True)))
-
-
-def _csv_lines(rows: Iterable[Sequence[str]]) -> bytes:
-    return b"\r\n".join([*map(str.encode, map(",".join, rows)), b""])
-
-
-def _csv_cells(cells: list[str]) -> list[str]:
-    cells = ["'" + cell if cell[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell) else cell for cell in cells]
-    return [
-        '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell or "\n" in cell or "\r" in cell else cell
-        for cell in cells
-    ]
-
-
-def _csv_numbers(cells: list[float | None]) -> list[str]:
-    written = {cell: "" if cell is None else str(cell) for cell in set(cells)}
-    return list(map(written.__getitem__, cells))
+        file.write(csv_lines([Packed.of_texts([name]) for name in table.columns]))
+        file.writelines(map(csv_lines, table.chunks()))
 
 
 def _write_json_lines(table: Table, path: Path) -> None:
     encoder = msgspec.json.Encoder()
     with path.open("wb") as file:
-        for chunk in table.chunks():
+        for chunk in table.typed_chunks():
             file.write(
                 encoder.encode_lines([dict(zip(table.columns, row, strict=True)) for row in zip(*chunk, strict=True)])
             )
@@ -95,7 +85,7 @@ def _write_parquet(table: Table, path: Path) -> None:
     types = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
     schema = pyarrow.schema([(name, types[kind]) for name, kind in table.columns.items()])
     with path.open("wb") as file, parquet.ParquetWriter(file, schema) as writer:
-        for chunk in table.chunks():
+        for chunk in table.typed_chunks():
             writer.write_table(pyarrow.table(chunk, schema=schema))
 
 
@@ -117,7 +107,7 @@ def _write_excel(table: Table, path: Path) -> None:
 def _fill_sheets(book: Any, table: Table) -> None:
     """A text that is too long for a cell runs on in further columns, and rows that are too many on further sheets."""
     longest, is_numeric = [1] * len(table.columns), [True] * len(table.columns)
-    for chunk in table.chunks():
+    for chunk in table.typed_chunks():
         for column, cells in enumerate(chunk):
             texts = [cell for cell in cells if cell and isinstance(cell, str)]
             longest[column] = max(longest[column], max(map(len, texts), default=1))
@@ -127,7 +117,7 @@ def _fill_sheets(book: Any, table: Table) -> None:
         raise StookError(f"Excel holds at most {_EXCEL_COLUMNS:,} columns. Choose another format.")
     names = list(table.columns)
     header = [names[column] + f" ({start // _EXCEL_CELL + 1})" * bool(start) for column, start in pieces]
-    rows = (row for chunk in table.chunks() for row in zip(*chunk, strict=True))
+    rows = (row for chunk in table.typed_chunks() for row in zip(*chunk, strict=True))
     for first in range(0, max(table.length, 1), _EXCEL_ROWS - 1):
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
