@@ -47,7 +47,7 @@ def test_workers_parse_the_files(client, scratch, monkeypatch):
     for number, text in enumerate(texts("space", 20) + texts("music", 20)):
         (scratch / f"{number}.html").write_text(f"<html><title>{text}</title><p>{text}</p></html>")
     local = stook.cluster(scratch, 2)
-    monkeypatch.setattr("stook.compute.children.Child.results", None)
+    monkeypatch.setattr("stook.compute.children.Child.run", None)
     assert checksum(stook.cluster(scratch, 2, client=client)) == checksum(local)
 
 

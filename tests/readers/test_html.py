@@ -70,6 +70,7 @@ def test_a_text_that_mentions_tags_is_not_a_page(tmp_path):
         ("gb2312", "gb18030", "朱镕基𠀀"),
         ("big5", "big5", "大麥的收成"),
         ("euc-jp", "euc_jis_2004", "①日本語"),
+        ("iso-2022-jp", "iso2022_jp", "大麦の収穫"),
         ("tis-620", "cp874", "ภาษาไทย…"),
     ],
 )

@@ -84,12 +84,6 @@ def test_a_body_that_cannot_be_expanded_is_reported(tmp_path):
     assert "compressed with dcb" in read_all(tmp_path)[0][0].problem
 
 
-def test_the_servers_charset_counts_before_a_pages_own(tmp_path):
-    body = "<meta charset=latin1>Да".encode("koi8-r")
-    write(tmp_path, {"a.warc": response("http://a.test/", body, media_type='text/html; Charset="KOI8-R"')})
-    assert outline(read_all(tmp_path)[0]) == [("http://a.test/", "Да")]
-
-
 def test_only_the_captures_in_a_wacz_are_documents(tmp_path):
     files = {
         "archive/a.warc.gz": gzip.compress(response("http://a.test/", PAGE)),

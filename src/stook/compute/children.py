@@ -9,7 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import LifoQueue
 from typing import IO, Any, TypeVar, cast
@@ -32,23 +32,20 @@ class Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
 
-    def results(self, step: Callable[..., T], calls: Sequence[Sequence[Any]]) -> Iterator[T]:
-        """A step's result for each list of arguments, one at a time, so that a crash shows which was at fault."""
+    def run(self, step: Callable[..., T], *arguments: Any) -> T:
         process = self._process or self._start()
         try:
-            _send(cast(IO[bytes], process.stdin), (step, calls))
-            for _ in calls:
-                result = pickle.load(cast(IO[bytes], process.stdout))
-                if isinstance(result, Exception):
-                    self.reap()
-                    raise result
-                yield result
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
+            _send(cast(IO[bytes], process.stdin), (step, arguments))
+            result = pickle.load(cast(IO[bytes], process.stdout))
+        except (EOFError, OSError, pickle.UnpicklingError) as error:
             self.reap()
             raise CrashError("A worker process was killed. The machine may be short of memory.") from error
+        if isinstance(result, Exception):
+            raise result
+        return cast(T, result)
 
     def dismiss(self) -> None:
-        """Interrupt `results` from another thread."""
+        """Interrupt `run` from another thread."""
         self._dismissed = True
         if process := self._process:
             process.kill()
@@ -112,12 +109,13 @@ def serve() -> None:
     gc.set_threshold(500_000)  # Steps make many small objects, and few cycles.
     _send(replies, "ready")
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        step, calls = pickle.load(sys.stdin.buffer)
-        for arguments in calls:
-            try:
-                _send(replies, step(*arguments))
-            except Exception as error:  # The parent raises it.
-                _send(replies, error)
+        step, arguments = pickle.load(sys.stdin.buffer)
+        try:
+            result = step(*arguments)
+        except Exception as error:  # The parent raises it.
+            result = error
+        _send(replies, result)
+        del result
 
 
 def _send(pipe: IO[bytes], message: object) -> None:

@@ -37,9 +37,9 @@ class Packed(Struct, frozen=True):
         data = self.data.data
         return (bytes(data[start:stop]) for start, stop in pairwise(self.offsets.tolist()))
 
-    def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
-        data, offsets = self.data.data, self.offsets[start : None if stop is None else stop + 1].tolist()
-        return [str(data[low:high], "utf-8") for low, high in pairwise(offsets)]
+    def texts(self) -> list[str]:
+        data = self.data.tobytes()
+        return [data[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
 
     def between(self, start: int, stop: int) -> "Packed":
         offsets = self.offsets[start : stop + 1]

@@ -187,7 +187,7 @@ class Runner:
     def _run(self, step: Callable[..., T], arguments: list[Any]) -> T:
         if self._children:
             with self._children.borrowed() as child:
-                [result] = child.results(step, [_resolved(arguments)])
+                result = child.run(step, *_resolved(arguments))
         else:
             result = step(*_resolved(arguments))
         if self._spill:

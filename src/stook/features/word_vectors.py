@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.metadata import distribution
 from itertools import chain
 from pathlib import Path
@@ -36,12 +36,7 @@ class Pieces(Struct, frozen=True, dict=True):
 
     @cached_property
     def _building(self) -> Future[Any]:
-        from tokenizers import Tokenizer
-
-        pool = ThreadPoolExecutor(1)
-        building = pool.submit(lambda: Tokenizer.from_str(self.definition.tobytes().decode()).compile())
-        pool.shutdown(wait=False)
-        return building
+        return _built(self.definition.tobytes())
 
     def of(self, words: Sequence[str]) -> Sparse:
         """A row for each word, counting its pieces."""
@@ -50,6 +45,16 @@ class Pieces(Struct, frozen=True, dict=True):
         offsets = offsets_of([len(each) for each in pieces])
         columns = np.fromiter(chain.from_iterable(pieces), np.int32, offsets[-1])
         return sparse_rows(np.ones(len(columns)), columns, offsets, self.count)
+
+
+@lru_cache(maxsize=2)  # A server loads its model afresh after every edit.
+def _built(definition: bytes) -> Future[Any]:
+    from tokenizers import Tokenizer
+
+    pool = ThreadPoolExecutor(1)
+    building = pool.submit(lambda: Tokenizer.from_str(definition.decode()).compile())
+    pool.shutdown(wait=False)
+    return building
 
 
 class WordVectors(Struct, frozen=True):

@@ -63,13 +63,15 @@ class Catalogue(Struct, frozen=True, dict=True):
         """The records in some rows, each with the id that the user knows it by."""
         wanted = np.fromiter(rows, np.int64)
         numbers = self.starts.searchsorted(wanted, "right") - 1
-        documents = []
-        for row, number, position in zip(
-            wanted.tolist(), numbers.tolist(), (wanted - self.starts[numbers]).tolist(), strict=True
-        ):
-            document = self.batches[number].document(position)
+        found: dict[int, Document] = {}
+        for number in set(numbers.tolist()):
+            places = np.flatnonzero(numbers == number)
+            found.update(
+                zip(places.tolist(), self.batches[number].documents(wanted[places] - self.starts[number]), strict=True)
+            )
+        documents = list(map(found.__getitem__, range(len(wanted))))
+        for row, document in zip(wanted.tolist(), documents, strict=True):
             document.id = document.id or self.name_of(row)
-            documents.append(document)
         return documents
 
     def ids(self, start: int, batch: Batch) -> Packed:

@@ -68,7 +68,7 @@ def find(state: State, threshold: float | None = None, threads: int | None = Non
     services: dict[int, np.ndarray] = {}
     with stage("Reading texts", len(catalogue)) as advance:
         for start, batch in catalogue.each_batch():
-            documents = batch.documents()
+            documents = batch.documents(np.arange(len(batch)))
             chosen = np.flatnonzero(is_first[start : start + len(batch)]).tolist()
             parts.append(Shingles.of(Packed.of([normalised(_text_of(documents[each])) for each in chosen])))
             services |= {

@@ -60,7 +60,7 @@ class Intake(NamedTuple):
         return np.concatenate([batch.keys for batch in self.batches])
 
     def no_text(self, view: View) -> StookError:
-        if broken := next((batch.document(at) for batch in self.batches for at in batch.unreadable), None):
+        if broken := next((each for batch in self.batches for each in batch.documents(batch.unreadable[:1])), None):
             return StookError(f"No document has any text. {broken.id or 'A row'} is unreadable: {broken.problem}")
         if view != "all":
             return StookError(f"No document has anything in the {view} view. Leave --view out.")

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 from msgspec.structs import replace
 
 from stook.document import Document
 from stook.model.catalogue import Catalogue
-from stook.model.records import Batch, id_keys
+from stook.model.records import NO_ID, Batch, id_keys
+
+_LOOKED_UP_AT_ONCE = 2048
 
 
 class Reconciler:
@@ -24,10 +27,9 @@ class Reconciler:
 
     def news(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents that the catalogue does not already hold, just as they are."""
-        for document in documents:
-            rows = self._rows_with(document.id)
+        for document, rows, kept in self._with_namesakes(iter(documents)):
             unmatched = [row for row in rows if row not in self._matched]
-            held = self._catalogue.documents(unmatched) if unmatched else []
+            held = [kept[row] for row in unmatched]
             if not document.vector:  # An encoder has yet to see it.
                 held = [replace(each, vector=b"") for each in held]
             if document in held:
@@ -51,7 +53,7 @@ class Reconciler:
             patches[number][row - int(old.starts[number])] = position
         batches = list(old.batches)
         for number, patch in patches.items():
-            documents, keys = batches[number].documents(), batches[number].keys.copy()
+            documents, keys = batches[number].documents(np.arange(len(batches[number]))), batches[number].keys.copy()
             for place, document in zip(patch, news.documents(patch.values()), strict=True):
                 documents[place], keys[place] = document, news.keys[patch[place]]
             batches[number] = Batch.of(documents, keys)
@@ -63,14 +65,17 @@ class Reconciler:
             if len(kept) == len(batch):
                 yield batch
             elif kept:
-                documents = batch.documents()
-                yield Batch.of([documents[place] for place in kept], batch.keys[kept])
+                yield Batch.of(batch.documents(np.array(kept)), batch.keys[kept])
 
-    def _rows_with(self, name: str | None) -> list[int]:
-        if not name:
-            return []
-        keys, [key] = self._catalogue.id_keys, id_keys([name])
-        rows: list[int] = self._by_id[
-            keys.searchsorted(key, "left", self._by_id) : keys.searchsorted(key, "right", self._by_id)
-        ].tolist()
-        return rows
+    def _with_namesakes(
+        self, documents: Iterator[Document]
+    ) -> Iterator[tuple[Document, list[int], dict[int, Document]]]:
+        """Each document, the rows that have its id, and what those hold. Looking many up at once is far quicker."""
+        while some := list(islice(documents, _LOOKED_UP_AT_ONCE)):
+            keys = id_keys(each.id for each in some)
+            lows, highs = (self._catalogue.id_keys.searchsorted(keys, side, self._by_id) for side in ("left", "right"))
+            spans = list(zip(lows.tolist(), np.where(keys == NO_ID, lows, highs).tolist(), strict=True))
+            rows = {span: self._by_id[slice(*span)].tolist() for span in set(spans)}
+            every_row = list(chain.from_iterable(rows.values()))
+            kept = dict(zip(every_row, self._catalogue.documents(every_row), strict=True))
+            yield from ((document, rows[span], kept) for document, span in zip(some, spans, strict=True))

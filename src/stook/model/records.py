@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -97,16 +98,20 @@ class Batch(Struct, frozen=True, dict=True):
         places = np.array([each.get(name, -1) for each in self._places], np.int64)[self.shape_of]
         return self.cells.take(np.where(places < 0, -1, self.starts[:-1] + places))
 
-    def document(self, position: int) -> Document:
-        name, rest_as_json, *cells = self.cells.texts(*self.starts[position : position + 2].tolist())
-        column_names, field_names = self._shapes[self.shape_of[position]]
-        columns = dict(zip(column_names, cells, strict=True))
-        rest = _decode_rest(rest_as_json) if rest_as_json else _NO_REST
-        fields = {field: rest.fields[field] if field in rest.fields else columns[field] for field in field_names}
-        return Document(name or None, fields, columns, rest.problem, rest.kind, rest.operations, rest.vector)
-
-    def documents(self) -> list[Document]:
-        return list(map(self.document, range(len(self))))
+    def documents(self, positions: np.ndarray) -> list[Document]:
+        starts = self.starts[positions]
+        widths = self.starts[positions + 1] - starts
+        bounds = offsets_of(widths)
+        cells = self.cells.take(np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(widths)).texts()
+        documents = []
+        for (start, stop), shape in zip(pairwise(bounds.tolist()), self.shape_of[positions].tolist(), strict=True):
+            column_names, field_names = self._shapes[shape]
+            columns = dict(zip(column_names, cells[start + _FIRST_COLUMN : stop]))  # noqa: B905 (a keyword is slow)
+            rest = _decode_rest(cells[start + _REST]) if cells[start + _REST] else _NO_REST
+            fields = {name: rest.fields[name] if name in rest.fields else columns[name] for name in field_names}
+            name = cells[start + _ID] or None
+            documents.append(Document(name, fields, columns, rest.problem, rest.kind, rest.operations, rest.vector))
+        return documents
 
     @cached_property
     def _shapes(self) -> list[_Shape]:

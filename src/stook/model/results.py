@@ -103,7 +103,7 @@ class Assigned:
             _Coded(["" if each == NO_CLUSTER else self.names[each].label for each in ids.tolist()], places),
             _Coded([None if each < 0 else each / 1000 for each in thousandths.tolist()], ranks),
             _Coded(get_args(Status), statuses),
-            _Coded(["", *(batch.document(at).problem for at in batch.unreadable)], faults),
+            _Coded(["", *(each.problem for each in batch.documents(batch.unreadable))], faults),
         ]
 
 

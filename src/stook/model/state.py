@@ -144,7 +144,8 @@ class Placed(Struct, frozen=True):
         return Placed(every_key[order], clusters[order], seconds[order], confidences[order])
 
     def at(self, keys: np.ndarray) -> "Placed":
-        places = self.keys.searchsorted(keys)
+        order, places = np.argsort(keys), np.empty(len(keys), np.intp)
+        places[order] = self.keys.searchsorted(keys[order])  # Keys in order find most of what they need in the cache.
         return Placed(keys, self.clusters[places], self.seconds[places], self.confidences[places])
 
     def together_with(self, other: "Placed") -> "Placed":

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from stook.document import Document
@@ -78,39 +79,39 @@ class _Walker:
         self._roots = tuple(dict.fromkeys(self._folders + parents))
         self._visited: set[str] = set()
 
-    def visit(self, path: Path, name: str) -> Iterator[Found]:
+    def visit(self, path: Path | str, name: str) -> Iterator[Found]:
         """Walk a resolved path, depth first."""
-        if str(path) in self._visited:
+        if (place := str(path)) in self._visited:
             return
-        self._visited.add(str(path))
+        self._visited.add(place)
         try:
-            if path.is_file():
-                yield DiskFile(name, path.stat().st_size, path, self._roots)
-            elif not path.is_dir():
-                yield Skipped("special file")
+            status = os.stat(place)  # noqa: PTH116 (this runs for every file, and pathlib is slow)
+            if stat.S_ISREG(status.st_mode):
+                yield DiskFile(name, status.st_size, place, self._roots)
+            elif stat.S_ISDIR(status.st_mode):
+                yield from self._visit_folder(Path(place), name)
             else:
-                yield from self._visit_folder(path, name)
+                yield Skipped("special file")
         except OSError as error:
-            yield unreadable(name or printable(path.name), error)
+            yield unreadable(name or printable(Path(place).name), error)
 
     def _visit_folder(self, folder: Path, name: str) -> Iterator[Found]:
         holds_output = (folder / OUTPUT_MARK).is_file()
         if holds_output and folder not in self._folders:  # One that was named as an input holds documents too.
             yield _OUTPUT_FOLDER
             return
-        for child in sorted(entry.name for entry in folder.iterdir()):
-            if holds_output and is_output_name(child):
+        with os.scandir(folder) as entries:
+            children = sorted(entries, key=attrgetter("name"))
+        for child in children:
+            own_name = f"{name}/{printable(child.name)}".lstrip("/")
+            if holds_output and is_output_name(child.name):
                 yield OUTPUT_FILE
+            elif skipped := clutter(child.name):
+                yield skipped
+            elif child.is_symlink() or (child.is_dir() and os.path.realpath(child) != child.path):  # or a junction
+                yield from self._follow(Path(child), own_name)
             else:
-                yield from self._visit_child(folder / child, f"{name}/{printable(child)}".lstrip("/"))
-
-    def _visit_child(self, path: Path, name: str) -> Iterator[Found]:
-        if skipped := clutter(path.name):
-            yield skipped
-        elif path.is_symlink() or (path.is_dir() and path.resolve() != path):  # The second is a junction, on Windows.
-            yield from self._follow(path, name)
-        else:
-            yield from self.visit(path, name)
+                yield from self.visit(child.path, own_name)
 
     def _follow(self, link: Path, name: str) -> Iterator[Found]:
         try:

@@ -2,10 +2,8 @@
 
 import re
 from functools import cache
-from itertools import chain
 
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from stook.document import Document
@@ -31,9 +29,9 @@ _TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.IGNORECASE)
 _TITLE_END = re.compile(r"</title", re.IGNORECASE)
 
 
-def read_page(source: Source, *, sections: bool = True, charset: str = "") -> Document:
-    """Without `sections`, a page has only its title and its main content. `charset` is what its server called it."""
-    tree = HTMLTree.parse(_repair(_decode(without_http_headers(source.read()), charset)))
+def read_page(source: Source, *, sections: bool = True) -> Document:
+    """Without `sections`, a page has only its title and its main content."""
+    tree = HTMLTree.parse(_repair(_decode(without_http_headers(source.read()))))
     fields = {"title": " ".join((tree.title or "").split())}
     _remove_invisible(tree)
     _free_from_figures(tree)
@@ -47,11 +45,9 @@ def read_page(source: Source, *, sections: bool = True, charset: str = "") -> Do
     return Document(source.name, fields, kind="page")
 
 
-def _decode(content: bytes, charset: str) -> str:
-    # Labels lie, and valid UTF-8 is no accident, so the label comes second. The detector is slow, and so lazy.
-    labels = chain([map_encoding_to_html5(charset, fallback_utf8=False)], map(encoding_of, [content]))
-    markup: str = bytes_to_str(content, "utf-8", fallback_encodings=filter(None, labels))
-    return markup
+def _decode(content: bytes) -> str:
+    """A page is a page even if it has bytes that pass for binary data."""
+    return content.decode(encoding_of(content) or "cp1252", errors="replace")
 
 
 def _repair(markup: str) -> str:

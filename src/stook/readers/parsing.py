@@ -17,14 +17,12 @@ class Job(NamedTuple):
     """Attributes:
     format: What the file is, unless it turns out to describe a service.
     columns: Cells for its row, such as the date of a capture.
-    charset: What the server said of its encoding, if it was captured.
     """
 
     file: File
     format: Format | Skipped
     may_be_service: bool = False
     columns: dict[str, str] | None = None
-    charset: str = ""
     page_sections: bool = True
 
     @property
@@ -99,7 +97,7 @@ def _parse(job: Job) -> Parsed:
         case Format.HTML:
             from stook.readers.html import read_page
 
-            return read_page(file, sections=job.page_sections, charset=job.charset)
+            return read_page(file, sections=job.page_sections)
         case Format.PDF:
             from stook.readers.office import read_pdf
 

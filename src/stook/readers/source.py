@@ -97,21 +97,21 @@ class DiskFile(File):
     roots: The resolved folders that references may lead into.
     """
 
-    path: Path
+    path: str
     roots: tuple[Path, ...]
 
     def open_stored(self) -> BinaryIO:
-        return self.path.open("rb")
+        return open(self.path, "rb")  # noqa: PTH123 (a Path for each of many files is slow to make and to send)
 
     def neighbour(self, reference: str) -> Source | None:
         relative = local_path(reference)
         if relative is None:
             return None
-        path = Path(os.path.realpath(self.path.parent / relative))
+        path = Path(os.path.realpath(Path(self.path).parent / relative))
         # Unlike Path.is_file, this takes a name that is too long for absent.
         if not any(path.is_relative_to(root) for root in self.roots) or not os.path.isfile(path):  # noqa: PTH113
             return None
-        return DiskFile(beside(self.name, relative), path.stat().st_size, path, self.roots)
+        return DiskFile(beside(self.name, relative), path.stat().st_size, str(path), self.roots)
 
 
 @dataclass(frozen=True)

@@ -74,10 +74,12 @@ def _line_documents(lines: Iterable[str], *_: object) -> Iterator[Document]:
 
 def encoding_of(data: bytes) -> str | None:
     """None for binary data."""
+    if data.isascii() and b"\0" not in data and b"\x1b" not in data:
+        return "utf-8"  # The detector would take longer than all the rest of reading a short file.
     import chardet
 
     data = _TERMINAL_ESCAPE.sub(b" ", data)
-    return chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    return chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
 
 
 def _text_encoding(data: bytes) -> str:

@@ -30,7 +30,6 @@ _SUFFIX_OF_MEDIA_TYPE = {
     "": "",
 }
 _DOCUMENT_FORMATS = (Format.HTML, Format.TEXT, Format.MARKDOWN, Format.PDF, Format.WORD)
-_CHARSET = re.compile(r"""charset=["']?([\w.:-]+)""")
 _NOT_A_DOCUMENT = Skipped("captured file that is not a document")
 
 
@@ -108,5 +107,4 @@ def _step(record: ArcWarcRecord) -> Step:
         return Document(
             url, columns=columns, problem=f"its body is compressed with {compression}, and cannot be expanded"
         )
-    charset = _CHARSET.search(content_type)
-    return Job(payload, format, columns=columns, charset=charset[1] if charset else "")
+    return Job(payload, format, columns=columns)

@@ -91,17 +91,19 @@ def _parse_as_guest(jobs: list[Job]) -> list[Parsed] | None:
 
 
 def _parse_in(child: Child, jobs: list[Job]) -> list[Parsed]:
-    results: list[Parsed] = []
-    while len(results) < len(jobs):
-        try:
-            for result in child.results(_parse_in_time, [[job] for job in jobs[len(results) :]]):
-                results.append(result)
-        except CrashError:
-            results.append(jobs[len(results)].failed(UnreadableError("crashed or stalled its parser")))
+    """After a crash, each job is tried alone, to find the one at fault."""
+    try:
+        return child.run(_parse_in_time, jobs)
+    except CrashError:
+        if len(jobs) == 1:
+            return [jobs[0].failed(UnreadableError("crashed or stalled its parser"))]
+    return [result for job in jobs for result in _parse_in(child, [job])]
+
+
+def _parse_in_time(jobs: list[Job]) -> list[Parsed]:
+    results = []
+    for job in jobs:
+        if sys.platform != "win32":  # The timer's signal ends the process even inside native code.
+            signal.setitimer(signal.ITIMER_PROF, _SECONDS_PER_FILE + _SECONDS_PER_BYTE * job.file.size)
+        results.append(parse(job))
     return results
-
-
-def _parse_in_time(job: Job) -> Parsed:
-    if sys.platform != "win32":  # The timer's signal ends the process even inside native code.
-        signal.setitimer(signal.ITIMER_PROF, _SECONDS_PER_FILE + _SECONDS_PER_BYTE * job.file.size)
-    return parse(job)
