@@ -76,8 +76,8 @@ def pdf(title, _):
     return (
         "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
         "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 999 99]/Contents 4 0 R/Resources<</Font<</F<</Type/Font"
-        f"/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n4 0 obj<<>>stream\nBT/F 9 Tf 9 9 Td<{title.encode().hex()}>Tj"
-        " ET\nendstream endobj trailer<</Root 1 0 R>>"
+        "/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n4 0 obj<<>>stream\n"
+        f"BT/F 9 Tf 9 9 Td<{title.encode().hex()}>Tj ET\nendstream endobj trailer<</Root 1 0 R>>"
     )
 
 
