@@ -50,8 +50,15 @@ class Lanczos:
         vector: np.ndarray = self._mixture.astype(np.float32) @ self._basis[: len(self._mixture)]
         return vector if vector.max() >= -vector.min() else -vector
 
+    def runner_up(self) -> np.ndarray:
+        """A rough guess at the second eigenvector, which costs no further product."""
+        steps = len(self._mixture)
+        _, mixture = largest_eigenpair(self._diagonal[:steps], self._beside[: steps - 1], skipping=1)
+        vector: np.ndarray = mixture.astype(np.float32) @ self._basis[:steps]
+        return vector
 
-def largest_eigenpair(diagonal: np.ndarray, beside: np.ndarray) -> tuple[float, np.ndarray]:
+
+def largest_eigenpair(diagonal: np.ndarray, beside: np.ndarray, skipping: int = 0) -> tuple[float, np.ndarray]:
     """Of a tridiagonal matrix: the value by bisection on Sturm sequences, and then the vector by inverse iteration.
 
     These are the routines behind `scipy.linalg.eigh_tridiagonal`, whose checks take longer than they do.
@@ -61,6 +68,6 @@ def largest_eigenpair(diagonal: np.ndarray, beside: np.ndarray) -> tuple[float, 
     size = len(diagonal)
     if size == 1:
         return float(diagonal[0]), np.ones(1)
-    _, values, blocks, ends, _ = dstebz(diagonal, beside, _BY_INDEX, 0, 0, size, size, 0, "B")
+    _, values, blocks, ends, _ = dstebz(diagonal, beside, _BY_INDEX, 0, 0, size - skipping, size - skipping, 0, "B")
     vectors, _ = dstein(diagonal, beside, values[:1], blocks, ends)
     return float(values[0]), vectors[:, 0]

@@ -15,6 +15,7 @@ from stook.compute.shards import Shards
 
 _WORTH_A_THREAD = 1 << 16  # entries in a leaf's partials; with fewer, threads would mostly wait for the interpreter
 _ROUNDING = 1e-13  # of a sum of squares: any less scatter than this is no sign that the rows differ
+_HINT = 2  # against 1 for the noise in a start, which keeps Lanczos from settling on a lesser direction
 _NUDGE = 1e-4  # standard deviations, so that rounding does not pick the side of a row that is exactly at the mean
 
 
@@ -43,6 +44,7 @@ class Splitter:
     def __init__(self, collection: Collection, tolerance: float, random: np.random.Generator) -> None:
         self._collection, self._tolerance = collection, tolerance
         self._noise = random.standard_normal(collection.width, np.float32)
+        self._wide = np.zeros(collection.width, np.float32)
         self.parents: list[int] = []
         self.nodes, surveys = collection.shards.advance(passes.survey_root)
         [self.root] = self._leaves(surveys, [0])
@@ -65,7 +67,15 @@ class Splitter:
             passes.divide, self.nodes, plans, np.concatenate(normals), np.array(thresholds), len(self.parents)
         )
         children = self._leaves(surveys, [leaf.node for leaf in leaves for _ in range(2)])
+        for at, (leaf, solver) in enumerate(zip(leaves, solvers, strict=True)):
+            self._hint(leaf, solver.runner_up(), children[2 * at : 2 * at + 2])
         return list(map(Split, (leaf.columns for leaf in leaves), normals, thresholds, children[::2], children[1::2]))
+
+    def _hint(self, parent: Leaf, direction: np.ndarray, children: Sequence[Leaf]) -> None:
+        """A child's principal direction is often its parent's second. Starting near that saves a fifth of the steps."""
+        self._wide[parent.columns] = direction
+        for child in children:
+            child.start[:] += _HINT * np.linalg.norm(child.start) * self._wide[child.columns]
 
     def _solved(
         self, leaves: Sequence[Leaf], starts: np.ndarray, places: list[Places], plans: Shards[Plan]
