@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stook.compute.rows import Rows, as_rows, squared_norms, stacked, unit
+from stook.compute.rows import Rows, as_rows, is_dense, squared_norms, stacked, unit
 from stook.compute.runner import Runner
 from stook.compute.svd import multiply_in_parallel, principal_axes, right_singular_vectors
 from stook.features.bags import Bag, PieceBag, TermBag, VectorBag, shared_terms
@@ -28,7 +28,8 @@ from stook.features.vocabulary import Vocabulary
 from stook.features.word_vectors import WordVectors
 
 _DIMENSIONS = 128
-_LSA_DIMENSIONS = 64
+_LSA_DIMENSIONS, _LSA_DIMENSIONS_IF_FEW = 64, 96  # More help a little, and cost little among a few thousand texts.
+_FEW = 5000
 # Against 1 for the static vectors, LSA weighs by the texts' length: a long text brings its own context.
 _TERMS_FOR_EQUAL_WEIGHT = 60
 _LSA_WEIGHTS = (0.45, 2.0)
@@ -67,36 +68,51 @@ def learn_latent_space(
     is_english = all(each.languages in ([], [ENGLISH]) for each in sample.vocabularies.values())
     if views.vector_width and not (views.encoder and is_english):
         view_weights = {view: _WORDS_IN_SUPPORT * weight for view, weight in view_weights.items()}
-    shares = []
-    for view, weight in view_weights.items():
-        vocabulary = sample.views[view].vocabulary
-        if width := min(shared_terms(vocabulary), _MOST_TERMS):
-            terms = TermBag.of(view, vocabulary, "sublinear", width)
-            rows = stacked(terms.rows(sample).lazily(unit).values())
-            axes = right_singular_vectors(runner, rows, _LSA_DIMENSIONS, random)
-            length = rows.nnz / rows.shape[0] * (1 if is_english else 2)  # The static vectors know English best.
-            trust = float(np.clip(length / _TERMS_FOR_EQUAL_WEIGHT, *_LSA_WEIGHTS))
-            shares.append(_Share(terms, rows, axes, trust * weight))
-        if not vocabulary.listed:
-            pieces = PieceBag(view, vectors.pieces)
-            shares.append(_Share(pieces, stacked(pieces.rows(sample).values()), vectors.table, weight))
-    if width := views.vector_width:
-        rows = VectorBag(width).rows(sample).joined()
-        shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), _VECTOR_WEIGHT))
-
-    shares = _in_common_axes(runner, shares)
+    shares = _in_common_axes(
+        runner, _first_shares(sample, view_weights, vectors, views.vector_width, is_english, random)
+    )
     projected = [_projected(runner, share) for share in shares]
     reliance = 0 if views.vector_width else max(_reliance(sample.vocabularies[view]) for view in view_weights)
     for _ in range(round(_between(_CONTEXT_ROUNDS, reliance))):
         so_far = unit_sum(*(part for _, part in projected))
         for at, share in enumerate(shares):
             if isinstance(share.bag, TermBag):
+                del projected[at]  # Its table is as large as the one about to be made.
                 weight = view_weights[share.bag.view] * _between(_CONTEXT_WEIGHTS, reliance)
                 contexts = _contexts(runner, share.rows, so_far, _between(_CONTEXT_CONTRASTS, reliance))
-                projected[at] = _projected(runner, _with_contexts(runner, share, contexts, weight))
+                projected.insert(at, _projected(runner, _with_contexts(runner, share, contexts, weight)))
+                del contexts
         del so_far
     projections, parts = zip(*projected, strict=True)
     return LatentSpace(projections), unit_sum(*parts)
+
+
+def _first_shares(
+    sample: Corpus,
+    view_weights: Mapping[str, float],
+    vectors: WordVectors,
+    vector_width: int,
+    is_english: bool,
+    random: np.random.Generator,
+) -> list[_Share]:
+    shares = []
+    for view, weight in view_weights.items():
+        vocabulary = sample.views[view].vocabulary
+        if width := min(shared_terms(vocabulary), _MOST_TERMS):
+            terms = TermBag.of(view, vocabulary, "sublinear", width)
+            rows = stacked(terms.rows(sample).lazily(unit).values())
+            dimensions = _LSA_DIMENSIONS_IF_FEW if rows.shape[0] <= _FEW else _LSA_DIMENSIONS
+            axes = right_singular_vectors(sample.runner, rows, dimensions, random)
+            length = rows.nnz / rows.shape[0] * (1 if is_english else 2)  # The static vectors know English best.
+            trust = float(np.clip(length / _TERMS_FOR_EQUAL_WEIGHT, *_LSA_WEIGHTS))
+            shares.append(_Share(terms, rows, axes, trust * weight))
+        if not vocabulary.listed:
+            pieces = PieceBag(view, vectors.pieces)
+            shares.append(_Share(pieces, stacked(pieces.rows(sample).values()), vectors.table, weight))
+    if width := vector_width:
+        rows = VectorBag(width).rows(sample).joined()
+        shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), _VECTOR_WEIGHT))
+    return shares
 
 
 def _reliance(vocabulary: Vocabulary) -> float:
@@ -112,14 +128,14 @@ def _between(ends: tuple[float, float], reliance: float) -> float:
 
 def _projected(runner: Runner, share: _Share) -> tuple[Projection, np.ndarray]:
     """A share's projection, and its part of each of the sample's vectors."""
-    sums = multiply_in_parallel(runner, share.rows, as_rows(share.table))
+    sums = multiply_in_parallel(runner, share.rows, share.table)
     mean = mean_direction(sums)
     return Projection(share.bag, share.table, mean, share.weight), centred(sums, mean, share.weight)
 
 
 def _in_common_axes(runner: Runner, shares: list[_Share]) -> list[_Share]:
     """Turn the shares' tables to the principal axes of their concatenation, where they can be added."""
-    directions = [_projected(runner, share._replace(rows=share.rows[:_ROWS_FOR_AXES]))[1] for share in shares]
+    directions = [_projected(runner, _in_brief(share))[1] for share in shares]
     axes = principal_axes(runner, np.hstack(directions))[1][:, :_DIMENSIONS]
     own_axes = [as_rows(each) for each in np.split(axes, np.cumsum([share.table.shape[1] for share in shares])[:-1])]
     parts = [multiply_in_parallel(runner, *pair) for pair in zip(directions, own_axes, strict=True)]
@@ -128,6 +144,13 @@ def _in_common_axes(runner: Runner, shares: list[_Share]) -> list[_Share]:
         share._replace(table=multiply_in_parallel(runner, share.table, axes), weight=_mean_length(part) / scale)
         for share, axes, part in zip(shares, own_axes, parts, strict=True)
     ]
+
+
+def _in_brief(share: _Share) -> _Share:
+    """With its first rows, and only as much of its table as they use."""
+    rows = share.rows[:_ROWS_FOR_AXES]
+    used = slice(None) if is_dense(rows) else np.flatnonzero(np.bincount(rows.indices))
+    return share._replace(rows=as_rows(rows[:, used]), table=as_rows(share.table[used]))
 
 
 def _contexts(runner: Runner, rows: Rows, vectors: np.ndarray, contrast: float) -> np.ndarray:

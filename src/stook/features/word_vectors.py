@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib.metadata import distribution
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,8 @@ from msgspec import Struct
 
 from stook.compute.packed import offsets_of
 from stook.compute.rows import Sparse, sparse_rows
+
+_WORDS_A_BATCH = 8192  # An encoding takes far more memory than its ids do.
 
 
 class Pieces(Struct, frozen=True, dict=True):
@@ -40,8 +42,9 @@ class Pieces(Struct, frozen=True, dict=True):
 
     def of(self, words: Sequence[str]) -> Sparse:
         """A row for each word, counting its pieces."""
-        encodings = self.tokenizer.encode_batch(words, add_special_tokens=False, padding=None, truncation=None)
-        pieces = [encoding.ids for encoding in encodings]
+        encode = partial(self.tokenizer.encode_batch, add_special_tokens=False, padding=None, truncation=None)
+        batches = (words[start : start + _WORDS_A_BATCH] for start in range(0, len(words), _WORDS_A_BATCH))
+        pieces = [encoding.ids for batch in batches for encoding in encode(batch)]
         offsets = offsets_of([len(each) for each in pieces])
         columns = np.fromiter(chain.from_iterable(pieces), np.int32, offsets[-1])
         return sparse_rows(np.ones(len(columns)), columns, offsets, self.count)

@@ -4,12 +4,12 @@ import re
 from functools import cache
 
 from resiliparse.extract.html2text import extract_plain_text
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from stook.document import Document
 from stook.readers.formats import without_http_headers
 from stook.readers.source import Source
-from stook.readers.text import encoding_of
 
 # Main content shorter than this, on a page with much more text, is a caption that the extractor took for the article.
 _TINY_MAIN_CHARACTERS = 200
@@ -21,10 +21,22 @@ _TEMPLATE_MARKS = ", ".join(
     + [f"[{name}*={word} i]" for name in ("class", "id") for word in ("nav", "menu", "header", "footer", "sidebar")]
 )
 
-# Blocks that the extractor runs together with their neighbours.
-_UNKNOWN_BLOCK = re.compile(r"(</?)(?:summary|legend)(?=[\s>])", re.IGNORECASE)
-_FRAME_TAG = re.compile(r"</?(?:frameset|noframes)\b[^<>]*>", re.IGNORECASE)
-_SELF_CLOSED = re.compile(r"<(?:script|title|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+# By the WHATWG Encoding Standard, these labels mean more characters than Python's codecs of their names have.
+_WIDER = {
+    "shift_jis": "cp932",
+    "euc_jp": "euc_jis_2004",
+    "euc_kr": "cp949",
+    "gbk": "gb18030",
+    "big5": "cp950",
+}
+
+_HARMFUL_TAG = re.compile(
+    r"""<(?: /?(?:frameset|noframes)\b[^<>]*>
+           | (?:script|title|textarea|iframe)\b[^<>]*/>
+           | (/?)(?:summary|legend)(?=[\s>])  # blocks that the extractor would run together with their neighbours
+        )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.IGNORECASE)
 _TITLE_END = re.compile(r"</title", re.IGNORECASE)
 
@@ -46,15 +58,19 @@ def read_page(source: Source, *, sections: bool = True) -> Document:
 
 
 def _decode(content: bytes) -> str:
-    """A page is a page even if it has bytes that pass for binary data."""
-    return content.decode(encoding_of(content) or "cp1252", errors="replace")
+    # Labels lie, and valid UTF-8 is no accident, so the label comes second, and a guess third.
+    labels = (detect_encoding(content, from_html_meta=heeded, max_len=len(content)) for heeded in (True, False))
+    markup: str = bytes_to_str(
+        content, "utf-8", fallback_encodings=[*(_WIDER.get(each, each) for each in labels), "cp1252"]
+    )
+    return markup
 
 
 def _repair(markup: str) -> str:
     """Undo the slips for which an HTML5 parser drops the rest of a page, as the browsers of its day did not."""
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
-    markup = _UNKNOWN_BLOCK.sub(r"\1div", _SELF_CLOSED.sub("", _FRAME_TAG.sub("", markup)))
+    markup = _HARMFUL_TAG.sub(lambda tag: "" if tag[1] is None else f"<{tag[1]}div", markup)
     return markup if _TITLE_END.search(markup) else _TITLE.sub(r"\g<0></title>", markup, count=1)
 
 

@@ -25,7 +25,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def decode(data: bytes) -> str:
     """The text in some bytes of unknown encoding."""
-    return data.decode(_text_encoding(data), errors="replace")
+    return data.decode(_encoding(data), errors="replace")
 
 
 def encodable(value: Any) -> Any:
@@ -48,7 +48,7 @@ def decoding_of(source: Source, newline: str | None = None) -> dict[str, Any]:
         blocks = iter(partial(stream.read, _BLOCK_BYTES), b"")
         telling = (block for block in blocks if not block.isascii())
         evidence = next(blocks, b"") + b"".join(islice(telling, _EVIDENCE_BLOCKS))
-    return {"encoding": _text_encoding(evidence), "errors": "replace", "newline": newline}
+    return {"encoding": _encoding(evidence), "errors": "replace", "newline": newline}
 
 
 def open_text(source: Source) -> TextIO:
@@ -72,17 +72,11 @@ def _line_documents(lines: Iterable[str], *_: object) -> Iterator[Document]:
         yield Document(None, {"text": text}, {"text": text})
 
 
-def encoding_of(data: bytes) -> str | None:
-    """None for binary data."""
-    if data.isascii() and b"\0" not in data and b"\x1b" not in data:
-        return "utf-8"  # The detector would take longer than all the rest of reading a short file.
+def _encoding(data: bytes) -> str:
     import chardet
 
     data = _TERMINAL_ESCAPE.sub(b" ", data)
-    return chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
-
-
-def _text_encoding(data: bytes) -> str:
-    if (encoding := encoding_of(data)) is None:
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if encoding is None:
         raise UnreadableError("it holds binary data, not text")
     return encoding
