@@ -10,7 +10,7 @@ from stook.algorithms.measures import Cosine, Measure, Table
 from stook.compute.collection import Block, Collection
 from stook.compute.products import multiply_batch
 from stook.compute.rows import Rows, as_rows, squared_norms
-from stook.compute.shards import Shards, add_up
+from stook.compute.shards import Shards, add
 
 ROUNDS = 100
 HELD_OUT_ROUNDS = 5
@@ -66,23 +66,25 @@ def settle(
     last_inertia = np.inf
     held_out_rounds = min(held_out_rounds, rounds - 2) if isinstance(measure, Cosine) else 0
     places: Shards[Places] | None = None
-    partials: list[Totals] = []
+    totals: Totals | None = None
     lengths = None
     for done in range(rounds + 1):
-        places, reports = points.shards.advance(_reassign, places, measure, measure.table(centres), lengths)
-        changes, moved, inertias = zip(*reports, strict=True)
-        totals, inertia = Totals(*add_up([*changes, *partials])), sum(inertias)
+        table = measure.table(centres)
+        places, report = points.shards.advance_summing(_reassign, places, measure, table, lengths)
+        changes, moved, inertia = report
+        totals = Totals(*(add(changes, totals) if totals else changes))
         is_full = totals.sizes.all()
         if not is_full:
             places, totals = _refilled(points, measure, places, totals)
-        is_calm = is_full and done > 0 and sum(moved) <= tolerance * len(points)
+        is_calm = is_full and done > 0 and moved <= tolerance * len(points)
         if lengths is None and (is_calm or inertia >= last_inertia or done == rounds):
             break
         last_inertia = inertia if lengths is None else np.inf
-        partials, centres = [totals], totals.centres(measure)
+        centres = totals.centres(measure)
         held_out_rounds *= not is_calm
         lengths = np.sqrt(squared_norms(as_rows(totals.sums))) if done < held_out_rounds else None
-    assert places is not None
+    assert places
+    assert totals
     return Settled(centres if is_full else totals.centres(measure), _joined(places), float(inertia), done + 1)
 
 
@@ -148,7 +150,7 @@ def _refilled(
         sizes[labels[row]] -= 1
         labels[row] = empty
     changes = points.shards.sum(_changes, points.split(before), points.split(labels), measure, len(sizes))
-    return points.split(labels).map(Places, points.split(scores)), Totals(*add_up([totals, changes]))
+    return points.split(labels).map(Places, points.split(scores)), Totals(*add(totals, changes))
 
 
 def _blank_rows(block: Block) -> np.ndarray:

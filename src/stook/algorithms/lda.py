@@ -23,7 +23,7 @@ from stook.algorithms.topics import (
 from stook.algorithms.topics_em import fitted_mixtures
 from stook.compute.collection import Block, Collection
 from stook.compute.rows import Sparse
-from stook.compute.shards import Shards, add_up
+from stook.compute.shards import Shards
 from stook.errors import StookError
 from stook.progress import stage
 
@@ -85,14 +85,13 @@ def _sampled(
     """P(w|z), from the mean counts of the last few sweeps."""
     tokens = collection.shards.lazily(Tokens.of).kept()
     first_seed, *seeds = random.integers(1 << 64, size=1 + sweeps, dtype=np.uint64)
-    topics, partials = tokens.advance(_first_topics, labels, priors.k, first_seed)
-    counts = summed = add_up(partials)
+    topics, counts = tokens.advance_summing(_first_topics, labels, priors.k, first_seed)
+    summed = counts
     averaged = min(_SWEEPS_TO_AVERAGE, (sweeps + 1) // 2)
     with stage("Sampling topics", sweeps) as advance:
         for done, seed in enumerate(seeds):
             totals = np.bincount(counts.indices, counts.data, priors.k)
-            topics, partials = tokens.advance(gibbs.sweep, topics, counts, totals, priors, seed)
-            counts = add_up(partials)
+            topics, counts = tokens.advance_summing(gibbs.sweep, topics, counts, totals, priors, seed)
             summed = summed + counts if done > sweeps - averaged else counts
             advance(1)
     return word_table(summed.toarray(), averaged * priors.beta)

@@ -5,6 +5,7 @@ P(z|d). EM starts from k-means unless told otherwise, and a faint prior keeps un
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,7 +44,19 @@ _SPREAD_OF_A_START = 0.5
 _MOST_MIXTURE_CELLS = 1 << 25
 
 
-_Partial = tuple[np.ndarray, np.ndarray]  # a shard's words, and a row for each
+@dataclass(frozen=True)
+class _Partial:
+    """The words that some shards use, in order, and a row for each."""
+
+    words: np.ndarray
+    rows: np.ndarray
+
+    def __add__(self, other: "_Partial") -> "_Partial":
+        is_used = np.bincount(np.append(self.words, other.words)) > 0
+        places, rows = np.cumsum(is_used) - 1, np.zeros((is_used.sum(), self.rows.shape[1]), np.float32)
+        for part in (self, other):
+            _add_rows(rows, places[part.words], part.rows)
+        return _Partial(np.flatnonzero(is_used), rows)
 
 
 class PLSATopics(Topics, frozen=True, tag="plsa"):
@@ -76,14 +89,14 @@ class _Problem(NamedTuple):
     prior: float
 
     def start(self, labels: Shards[np.ndarray] | None, width: int, random: np.random.Generator) -> _State:
-        mixtures, partials = self.shards.advance(_first_mixtures, labels, self.k, random.integers(1 << 63))
-        return _State(self._table(partials, padded(np.ones((width, self.k), np.float32))), mixtures)
+        mixtures, counts = self.shards.advance_summing(_first_mixtures, labels, self.k, random.integers(1 << 63))
+        return _State(self._table(counts, padded(np.ones((width, self.k), np.float32))), mixtures)
 
     def round(self, state: _State, power: float, is_whole: bool) -> _State:
         """Tempering raises P(w|z) P(z|d) to a power below 1 in the E step, which is to raise each factor to it."""
         table = _tempered(state.table, self.k, power)
-        mixtures, partials = self.shards.advance(_improved, state.mixtures, table, self.k, power, is_whole)
-        return _State(self._table(partials, table), mixtures, power)
+        mixtures, factors = self.shards.advance_summing(_improved, state.mixtures, table, self.k, power, is_whole)
+        return _State(self._table(factors, table), mixtures, power)
 
     def cooling(self, state: _State, tokens: float, unjudged: int) -> Iterator[_State]:
         """The best state after each round. A round that does not pay lowers the power, and a second one ends it all."""
@@ -102,10 +115,10 @@ class _Problem(NamedTuple):
                 return
             yield state
 
-    def _table(self, partials: list[_Partial], table: np.ndarray) -> np.ndarray:
+    def _table(self, factors: _Partial, table: np.ndarray) -> np.ndarray:
         counts = np.zeros_like(table)
-        for words, factors in partials:
-            _add_products(counts, table, words, factors)
+        _add_rows(counts, factors.words, factors.rows)
+        counts *= table
         return word_table(counts[:, : self.k], self.prior)
 
 
@@ -170,7 +183,7 @@ def _first_mixtures(shard: _Shard, labels: np.ndarray | None, k: int, seed: int)
     counts = shard.seen.T @ mixtures
     # EM never revives a zero, so every topic gets a part of every document.
     mixtures[:, :k] += _SPREAD_OF_A_START * (1 / k - mixtures[:, :k])
-    return mixtures, (shard.words, counts)
+    return mixtures, _Partial(shard.words, counts)
 
 
 def _own_rows(table: np.ndarray, words: np.ndarray) -> np.ndarray:
@@ -182,7 +195,7 @@ def _improved(
 ) -> tuple[np.ndarray, _Partial]:
     mixtures = _tempered(mixtures, k, power)
     factors = improve(shard.whole if is_whole else shard.seen, _own_rows(table, shard.words), mixtures)
-    return mixtures, (shard.words, factors)
+    return mixtures, _Partial(shard.words, factors)
 
 
 def _held_out_tokens(shard: _Shard) -> float:
@@ -194,8 +207,8 @@ def _held_out_likelihood(shard: _Shard, mixtures: np.ndarray, table: np.ndarray)
 
 
 @kernel
-def _add_products(counts: np.ndarray, table: np.ndarray, words: np.ndarray, factors: np.ndarray) -> None:
-    for at in range(len(words)):
-        out, left, right = counts[words[at]], table[words[at]], factors[at]
+def _add_rows(total: np.ndarray, places: np.ndarray, rows: np.ndarray) -> None:
+    for at in range(len(places)):
+        out, row = total[places[at]], rows[at]
         for topic in range(len(out)):
-            out[topic] += left[topic] * right[topic]
+            out[topic] += row[topic]

@@ -14,6 +14,12 @@ from stook.errors import StookError, import_extra
 LOCAL = "local"
 _PATIENCE = 5  # seconds, for the scheduler
 _PATIENCE_FOR_WORKERS = 20
+_LOCAL_SETTINGS = {
+    # Dask would have its workers hand memory back at once, and then every temporary array costs page faults.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 28,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
+    "distributed.worker.profile.enabled": False,
+}
 # Whatever could change a result's last bit, or the meaning of a message.
 _SHARED_PACKAGES = ("stook", "distributed", "numba", "numpy", "scipy", "pystemmer", "tokenizers", "msgspec")
 
@@ -42,6 +48,9 @@ def runner_for(threads: int | None, client: object = None) -> Iterator[Runner]:
 
 def _connected(distributed: Any, address: str, threads: int | None, stack: ExitStack) -> Any:
     if address == LOCAL:
+        import dask
+
+        stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
         cluster = distributed.LocalCluster(
             n_workers=threads or usable_cores(),
             threads_per_worker=1,

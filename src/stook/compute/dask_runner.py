@@ -5,8 +5,8 @@ A task costs milliseconds, so each makes the calls for several shards, and those
 
 import pickle
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import reduce
@@ -37,6 +37,8 @@ class DaskRunner(Runner):
         self._sending = threading.Lock()
         self._workers = [address for address, count in client.nthreads().items() for _ in range(count)]
         self.slots = self.interpreters = len(self._workers)
+        # Every so many shards share a seat. It is a power of two, and large enough to be dealt out evenly.
+        self._lanes = self.slots if self.slots.bit_count() == 1 else 4 << self.slots.bit_length()
 
     def __exit__(self, *error: object) -> None:
         with self._local:
@@ -67,6 +69,18 @@ class DaskRunner(Runner):
     def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
         return _gathered(self._started([Deferred(step, arguments) for arguments in calls]))
 
+    def stream(self, step: Callable[..., T], calls: list[list[Any]]) -> Iterator[T]:
+        """The workers keep a little ahead, so that they do not wait while results travel."""
+        started: deque[_Remote] = deque()
+        for arguments in calls:
+            started += self._started([Deferred(step, arguments)])
+            if len(started) > 2 * self.slots:
+                yield started.popleft().result()
+        yield from (each.result() for each in started)
+
+    def branches(self, shards: int) -> int:
+        return min(self._lanes, 1 << shards.bit_length() - 1)
+
     def keep_and_fetch(
         self, step: Callable[..., tuple[T, U]], calls: list[list[Any]], *, for_good: bool = False
     ) -> tuple[list[Handle[T]], list[U]]:
@@ -79,7 +93,9 @@ class DaskRunner(Runner):
         groups: dict[tuple[int, int], list[int]] = defaultdict(list)
         for at, value in enumerate(values):
             seat = None if reseat else _seat_of(value)
-            groups[at % self.slots if seat is None else seat, at // (_MOST_CALLS_A_TASK * self.slots)].append(at)
+            groups[
+                at % self._lanes % self.slots if seat is None else seat, at // (_MOST_CALLS_A_TASK * self.slots)
+            ].append(at)
         started: dict[int, _Remote] = {}
         for (seat, _), places in groups.items():
             future = self._task([values[at] for at in places], self._workers[seat])

@@ -18,6 +18,8 @@ T = TypeVar("T")
 U = TypeVar("U")
 T_co = TypeVar("T_co", covariant=True)
 
+_MOST_SHARDS_A_JOB = 8  # Their pages stay in memory until the job ends.
+
 
 class Handle(Protocol[T_co]):
     """A value that a runner holds: in memory, on disk or on another machine."""
@@ -176,6 +178,16 @@ class Runner:
     def fetch(self, step: Callable[..., T], calls: list[list[Any]]) -> list[T]:
         """Call a step once for each list of arguments, and bring the results here."""
         return self.each(lambda arguments: self._run(step, arguments), calls)
+
+    def stream(self, step: Callable[..., T], calls: list[list[Any]]) -> Iterator[T]:
+        """Like `fetch`, a few calls at a time."""
+        for start in range(0, len(calls), 2 * self.slots):
+            yield from self.fetch(step, calls[start : start + 2 * self.slots])
+
+    def branches(self, shards: int) -> int:
+        """Into how many jobs to divide a sum over some shards: a power of two, and no more than there are shards."""
+        wanted = max(4 * self.slots, shards // _MOST_SHARDS_A_JOB)
+        return 1 << min(wanted, shards).bit_length() - 1
 
     def keep_and_fetch(
         self, step: Callable[..., tuple[T, U]], calls: list[list[Any]], *, for_good: bool = False

@@ -6,7 +6,6 @@ how a step gets its own state back. Steps never change their arguments: a runner
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -63,20 +62,26 @@ class Shards(Generic[T]):
         return self.runner.fetch(step, self._calls(parameters))
 
     def sum(self, step: Callable[..., U], *parameters: Any) -> U:
-        """The shards' partial results, added in shard order."""
-        total: U = add_up(self.stream(step, *parameters))
+        """The shards' partial results, added up."""
+        branches = self._branches(add, self.lazily(step, *parameters).handles)
+        total: U = _tree(add, list(map(Held, self.runner.fetch(_itself, branches)))).result()
         return total
 
     def stream(self, step: Callable[..., U], *parameters: Any) -> Iterator[U]:
         """Like `collect`, for results so large that only a few should exist at a time."""
-        calls, window = self._calls(parameters), 2 * self.runner.slots
-        for start in range(0, len(calls), window):
-            yield from self.runner.fetch(step, calls[start : start + window])
+        return self.runner.stream(step, self._calls(parameters))
 
     def advance(self, step: Callable[..., tuple[U, Partial]], *parameters: Any) -> tuple["Shards[U]", list[Partial]]:
         """Run a step that gives `(state, partial)`: the states stay with the runner and the partials come here."""
         states, partials = self.runner.keep_and_fetch(step, self._calls(parameters))
         return Shards(self.runner, states), partials
+
+    def advance_summing(self, step: Callable[..., tuple[U, Partial]], *parameters: Any) -> tuple["Shards[U]", Partial]:
+        """Like `advance`, with the partials added up."""
+        pairs = [Deferred(_numbered, [at, pair]) for at, pair in enumerate(self.lazily(step, *parameters).handles)]
+        kept, totals = self.runner.keep_and_fetch(_itself, self._branches(_add_pairs, pairs))
+        states: list[Handle[U]] = [Deferred(operator.getitem, [kept[at % len(kept)], at]) for at in range(len(self))]
+        return Shards(self.runner, states), _tree(add, list(map(Held, totals))).result()
 
     def values(self) -> list[T]:
         return self.collect(_itself)
@@ -85,19 +90,37 @@ class Shards(Generic[T]):
         """One array of what the shards hold for each row."""
         return np.concatenate(self.values())
 
+    def _branches(self, join: Callable[[U, U], U], leaves: Sequence[Handle[U]]) -> list[list[Any]]:
+        """A call for each of the subtrees that the runner works out in one place."""
+        count = self.runner.branches(len(leaves))
+        return [[_tree(join, leaves[first::count])] for first in range(count)]
+
     def _calls(self, parameters: Sequence[Any]) -> list[list[Any]]:
         # One handle for a parameter that all the calls share lets a runner send it once.
         columns = [each.handles if isinstance(each, Shards) else [Held(each)] * len(self) for each in parameters]
         return [[handle, *(column[index] for column in columns)] for index, handle in enumerate(self.handles)]
 
 
-def add_up(partials: Iterable[Any]) -> Any:
-    """Sum from left to right. Tuples are summed member by member."""
-    return reduce(_add, partials)
+def add(left: Any, right: Any) -> Any:
+    """Tuples are added member by member."""
+    return tuple(map(add, left, right)) if isinstance(left, tuple) else left + right
 
 
-def _add(left: Any, right: Any) -> Any:
-    return tuple(map(_add, left, right)) if isinstance(left, tuple) else operator.add(left, right)
+def _tree(join: Callable[[U, U], U], leaves: Sequence[Handle[U]]) -> Handle[U]:
+    """Join the even leaves and the odd ones, and so on down.
+
+    Every 2ⁿth leaf makes a subtree. So one machine can add up its own shards, and the total has the same bits however
+    many machines there are.
+    """
+    return leaves[0] if len(leaves) == 1 else Deferred(join, [_tree(join, leaves[::2]), _tree(join, leaves[1::2])])
+
+
+def _numbered(number: int, pair: tuple[U, Partial]) -> tuple[dict[int, U], Partial]:
+    return {number: pair[0]}, pair[1]
+
+
+def _add_pairs(left: tuple[dict[int, U], Any], right: tuple[dict[int, U], Any]) -> tuple[dict[int, U], Any]:
+    return left[0] | right[0], add(left[1], right[1])
 
 
 def _itself(shard: T) -> T:

@@ -109,7 +109,8 @@ class _Searcher:
 
         if explain and any(found):
             return list(self._explained(found, asked, names))
-        return [list(map(self._hit, each, self._catalogue.documents(one.row for one in each))) for each in found]
+        documents = iter(self._catalogue.documents(one.row for each in found for one in each))
+        return [list(map(self._hit, each, documents)) for each in found]
 
     def _hit(self, found: _Found, document: Document) -> Hit:
         return Hit(str(document.id), round(found.score, 6), found.cluster, self._labels[found.cluster])
