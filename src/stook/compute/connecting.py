@@ -47,7 +47,7 @@ def runner_for(threads: int | None, client: object = None) -> Iterator[Runner]:
 
 
 def _connected(distributed: Any, address: str, threads: int | None, stack: ExitStack) -> Any:
-    if address == LOCAL:
+    if is_local := address == LOCAL:
         import dask
 
         stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
@@ -61,7 +61,9 @@ def _connected(distributed: Any, address: str, threads: int | None, stack: ExitS
         )
         address = stack.enter_context(cluster).scheduler_address
     try:
-        return stack.enter_context(distributed.Client(address, timeout=_PATIENCE, set_as_default=False))
+        return stack.enter_context(
+            distributed.Client(address, timeout=_PATIENCE, set_as_default=False, direct_to_workers=is_local)
+        )
     except (OSError, ValueError) as error:
         raise StookError(
             f"Cannot reach a Dask scheduler at {address}. Check the address, or use --scheduler local."

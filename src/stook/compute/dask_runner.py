@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -22,7 +22,7 @@ from stook.errors import StookError
 T = TypeVar("T")
 U = TypeVar("U")
 
-_LARGEST_INLINE = 1 << 16  # bytes; a larger value goes to each worker once, and not with each task
+_LARGEST_INLINE = 1 << 20  # bytes; a larger value goes to each worker once, and not with each task
 _MOST_CALLS_A_TASK = 16
 
 
@@ -182,12 +182,14 @@ def _gathered(handles: Sequence[_Remote]) -> list[Any]:
 
 
 def _work(recipe: _Pickled, *needed: Any) -> list[Any]:
+    opened = cache(_Pickled.opened)  # The calls of a task share most of their parameters.
+
     def value_of(item: Any) -> Any:
         if isinstance(item, Deferred):
             return item.step(*map(value_of, item.arguments))
         if isinstance(item, _Needed):
             return reduce(getitem, item.path, needed[item.task])
-        return item.opened() if isinstance(item, _Pickled) else item
+        return opened(item) if isinstance(item, _Pickled) else item
 
     with Runner(1):
         return list(map(value_of, recipe.opened()))
