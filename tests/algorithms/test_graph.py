@@ -53,3 +53,12 @@ def test_new_subjects_are_picked_out_from_among_known_ones():
 @pytest.mark.parametrize("sizes", [[50] * 5, [1500] * 5, [1500], [0] * 5 + [3]], ids=["same", "flood", "surge", "few"])
 def test_nothing_else_is_a_new_subject(sizes):
     assert (subjects_among(sizes)[0] == KNOWN).all()
+
+
+def test_equal_rows_do_not_become_clusters_of_their_own():
+    random = np.random.default_rng(0)
+    subjects = np.arange(120) % 4
+    points = np.eye(16)[subjects] + random.normal(0, 0.1, (120, 16))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    labels = cluster_points(Runner(1), block_of(points.repeat(30, axis=0)), None, random).labels
+    assert len(set(labels)) == len(set(zip(labels, subjects.repeat(30), strict=True))) == 4

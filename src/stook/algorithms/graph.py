@@ -10,7 +10,7 @@ from stook.algorithms.linkage import cut, link
 from stook.algorithms.measures import Cosine
 from stook.compute.collection import Block, Collection
 from stook.compute.neighbours import nearest_neighbours
-from stook.compute.products import sums_by_label
+from stook.compute.products import multiply, sums_by_label
 from stook.compute.rows import Sparse, as_rows, sparse_rows, unit
 from stook.compute.runner import Runner
 from stook.compute.svd import multiply_in_parallel
@@ -34,7 +34,22 @@ class GraphFit(NamedTuple):
 
 
 def cluster_points(runner: Runner, block: Block, k: int | None, random: np.random.Generator) -> GraphFit:
-    """Cluster some unit rows. Without `k`, the graph decides how many clusters there are."""
+    """Cluster some unit rows. Without `k`, the graph decides how many clusters there are.
+
+    Equal rows, such as one form letter under many order numbers, count once. They would have no other neighbours.
+    """
+    probes = np.random.default_rng(0).standard_normal((block.rows.shape[1], 2))
+    _, firsts, twins = np.unique(
+        multiply(block.rows, probes).view(np.uint64)[:, 0], return_index=True, return_inverse=True
+    )
+    if len(firsts) == len(twins) or len(firsts) < (k or 1):
+        return _cluster_distinct(runner, block, k, random)
+    kept = np.sort(firsts)
+    fit, places = _cluster_distinct(runner, block.take(kept), k, random), kept.searchsorted(firsts)[twins]
+    return GraphFit(fit.labels[places], fit.smoothed[places])
+
+
+def _cluster_distinct(runner: Runner, block: Block, k: int | None, random: np.random.Generator) -> GraphFit:
     size = len(block.rows)
     if size == 1 or k == 1:
         return GraphFit(np.zeros(size, np.intp), block.rows)
