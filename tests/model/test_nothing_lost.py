@@ -180,3 +180,13 @@ def test_a_read_only_target_is_refused_before_any_work(scratch, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)
     with pytest.raises(stook.StookError, match="read-only"):
         Store(scratch / "new" / "out").check([], force=False)
+
+
+def test_a_part_left_by_a_power_cut_is_not_trusted(model, out, scratch):
+    model.update(rows(count=1, seed=1))
+    model.save(scratch / "updated")
+    for name in {*read_manifest(scratch / "updated/model").parts} - {*read_manifest(out / "model").parts}:
+        (out / "model" / name).touch()
+    with stook.edit(out) as edited:
+        edited.update(rows(count=1, seed=1))
+    assert stook.load(out).assignments == model.assignments

@@ -8,7 +8,8 @@ from model_samples import SUBJECTS, check_sound, files_in, forgetful, rows, text
 from sklearn.metrics import adjusted_rand_score
 
 import stook
-from stook.model import manifest
+from stook.document import Document
+from stook.model import lots, manifest, results, tables
 
 MANY = rows(SUBJECTS, 700)
 
@@ -60,3 +61,19 @@ def test_a_subject_of_one_document_in_a_thousand_gets_its_cluster():
     *large, small = SUBJECTS
     model = stook.cluster([text for subject in large for text in texts(subject, 8000)] + texts(small, 40), 6)
     assert [each.cluster == 6 for each in model.assignments] == [False] * 40_000 + [True] * 40
+
+
+def test_long_cells_beside_the_text_make_lots_smaller(monkeypatch):
+    monkeypatch.setattr(lots, "_MOST_CHARACTERS", 1 << 20)
+    documents = [Document(None, {"text": "short"}, {"text": "short", "page": "x" * 2000})] * 2048
+    assert list(map(len, lots.in_lots(documents))) == [1024, 1024]
+
+
+def test_a_ragged_table_is_written_a_few_rows_at_a_time(scratch, monkeypatch):
+    model = stook.cluster([{"text": row["text"], f"tag {at}": "x"} for at, row in enumerate(rows())], 4)
+    table = results.assignments_of(model.state).table()
+    tables.write_table(table, "csv", scratch / "whole.csv")
+    monkeypatch.setattr(results, "_MOST_CELLS_A_CHUNK", 1000)
+    tables.write_table(table, "csv", scratch / "chunked.csv")
+    assert max(len(chunk[0]) for chunk in table.chunks()) <= 10
+    assert (scratch / "chunked.csv").read_bytes() == (scratch / "whole.csv").read_bytes()

@@ -2,6 +2,8 @@ import pytest
 from model_samples import check_sound, cluster_about, clusters_by_id, read_csv, rows, texts, write_csv
 
 import stook
+from stook.document import Document
+from stook.model.catalogue import Catalogue
 
 
 def counts(update):
@@ -45,7 +47,7 @@ def test_a_path_is_an_id_and_an_unreadable_file_replaces_nothing(scratch):
     (scratch / "0.txt").write_text("roses and weeds")
     (scratch / "new.txt").write_text("tulips")
     assert counts(model.update(scratch)) == (1, 1, 3)
-    assert counts(model.update([stook.Document("1.txt", problem="locked")])) == (1, 0, 0)
+    assert counts(model.update([Document("1.txt", problem="locked")])) == (1, 0, 0)
     assert model.assignments[1].status == "ok"
 
 
@@ -127,3 +129,16 @@ def test_an_update_that_fails_changes_nothing(model):
     with pytest.raises(stook.StookError, match="no documents"):
         model.update([])
     assert model.state is before
+
+
+def test_rows_that_share_an_id_are_matched_once_each_and_read_once(monkeypatch):
+    given = [Document("same", {"text": row["text"]}, {"a": "1", "b": "2"}) for row in rows()]
+    model, looked_up = stook.cluster(given, 4), []
+    documents = Catalogue.documents
+    monkeypatch.setattr(Catalogue, "documents", lambda self, rows: documents(self, looked_up.extend(rows) or rows))
+    monkeypatch.setattr("stook.model.reconciling._LOOKED_UP_AT_ONCE", 7)
+    reordered = [Document("same", each.fields, {"b": "2", "a": "1"}) for each in given[::-1]]
+    assert counts(model.update(reordered)) == (0, 0, 100)
+    assert len(looked_up) == 100
+    monkeypatch.undo()
+    assert counts(model.update([*given, given[0]])) == (1, 0, 100)

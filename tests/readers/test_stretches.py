@@ -16,7 +16,7 @@ from stook.readers.crawls import stretches_of
 from stook.readers.folders import walk
 from stook.readers.tables import documents
 
-PIECES = ["late", "parcel", "café", ",", ";", '"', '""', "\n", "\r\n", " ", "\t", "5", "\ufeff"]
+PIECES = ["late", "parcel", "café", ",", ";", '"', '""', "\n", "\r\n", "\r", " ", "\t", "5", "\ufeff"]
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_stray_quotes_anywhere_read_as_in_a_whole_file(tmp_path, cut_small):
     for number in range(150):
         content = as_csv(number).removeprefix("id,text\r\n")
         at = chance.randrange(len(content))
-        damaged = start + content[:at] + "".join(chance.choices(PIECES[3:], k=2)) + content[at:]
+        damaged = start + content[:at] + "".join(chance.choices([*PIECES[3:], "\0"], k=2)) + content[at:]
         path = write(tmp_path, {"a.csv": damaged.encode()}) / "a.csv"
         cut_small(1 << 22)
         whole = outcome(path)
@@ -118,3 +118,11 @@ def test_a_crawl_in_stretches_reads_as_it_does_whole(tmp_path, cut_small, name):
     cut_small(1500)
     assert len(stretches_of(next(walk([path])))) > 5
     assert read_all(path) == whole
+
+
+def test_a_wide_table_is_sampled_by_its_cells(monkeypatch):
+    monkeypatch.setattr(documents, "LARGEST_SAMPLE_CELLS", 5000)
+    row = {"text": "the order came late"} | {f"score {at}": "1" for at in range(99)}
+    rows = iter([row] * 1000)
+    next(documents.to_documents(rows, "wide.csv", ReadOptions(text=("text",)), Findings()))
+    assert len(list(rows)) == 950

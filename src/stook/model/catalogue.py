@@ -79,9 +79,8 @@ class Catalogue(Struct, frozen=True, dict=True):
         lacking = np.flatnonzero(batch.id_keys == NO_ID)
         places = np.arange(len(batch))
         places[lacking] = len(batch) + np.arange(len(lacking))
-        return Packed.concatenate([batch.ids(), Packed.of_texts(map(self.name_of, (start + lacking).tolist()))]).take(
-            places
-        )
+        row_names = Packed.of_texts(map(self.name_of, (start + lacking).tolist()))
+        return Packed.concatenate([batch.ids(), row_names]).take(places)
 
     def name_of(self, row: int) -> str:
         """The id of a row that has none of its own."""

@@ -41,12 +41,18 @@ def _parcels(documents: Iterator[Document], advance: Advance) -> Iterator[Parcel
     while stride := list(islice(documents, _STRIDE)):
         advance(len(stride))
         parcel += stride
-        characters += 16 * sum(len(text) for each in stride[::16] for text in each.fields.values())
+        characters += 16 * sum(map(_characters, stride[::16]))
         if len(parcel) >= _MOST_ROWS or characters >= _MOST_CHARACTERS:
             yield parcel
             parcel, characters = Parcel(), 0
     if parcel:
         yield parcel
+
+
+def _characters(document: Document) -> int:
+    """About as many as it holds. A row's fields repeat some of its cells, and even an empty cell takes up room."""
+    cells = document.columns.values()
+    return max(sum(map(len, document.fields.values())), sum(map(len, cells)) + len(cells))
 
 
 def _unwrapped(message: bytes) -> list[Document]:

@@ -1,11 +1,13 @@
 """Which of an update's documents are new, which replace a row, and which the model already has."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
+from msgspec import msgpack
 from msgspec.structs import replace
+from xxhash import xxh3_128_intdigest
 
 from stook.document import Document
 from stook.model.catalogue import Catalogue
@@ -20,27 +22,28 @@ class Reconciler:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._by_id = np.argsort(catalogue.id_keys, kind="stable")
-        self._matched: set[int] = set()
+        self._matched: set[int] = set()  # among the rows whose id is theirs alone
+        self._unmatched: dict[tuple[int, bool], Counter[int]] = {}  # for an id that repeats, its rows' fingerprints
         self._passed_on = 0
         self.unchanged = 0
         self.replacements: dict[int, int] = {}  # from a position among the news to the row that it replaces
 
     def news(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents that the catalogue does not already hold, just as they are."""
-        for document, rows, kept in self._with_namesakes(iter(documents)):
-            unmatched = [row for row in rows if row not in self._matched]
-            held = [kept[row] for row in unmatched]
-            if not document.vector:  # An encoder has yet to see it.
-                held = [replace(each, vector=b"") for each in held]
-            if document in held:
-                self._matched.add(unmatched[held.index(document)])
-                self.unchanged += 1
-                continue
-            # Among several rows with one id there is no telling which has changed, and a row that could be read is
-            # not given up for one that cannot.
-            if len(rows) == len(unmatched) == 1 and (document.problem is None or held[0].problem is not None):
-                self._matched.add(rows[0])
-                self.replacements[self._passed_on] = rows[0]
+        for document, rows, held in self._with_namesakes(iter(documents)):
+            if len(rows) > 1:  # There is no telling which of them has changed, so none is replaced.
+                if self._matches_one_of(rows, document):
+                    self.unchanged += 1
+                    continue
+            elif held and (row := int(rows[0])) not in self._matched:
+                if document == _comparable(held, document):
+                    self._matched.add(row)
+                    self.unchanged += 1
+                    continue
+                # A row that could be read is not given up for one that cannot.
+                if document.problem is None or held.problem is not None:
+                    self._matched.add(row)
+                    self.replacements[self._passed_on] = row
             self._passed_on += 1
             yield document
 
@@ -65,17 +68,36 @@ class Reconciler:
             if len(kept) == len(batch):
                 yield batch
             elif kept:
-                yield Batch.of(batch.documents(np.array(kept)), batch.keys[kept])
+                yield batch.take(np.array(kept))
 
-    def _with_namesakes(
-        self, documents: Iterator[Document]
-    ) -> Iterator[tuple[Document, list[int], dict[int, Document]]]:
-        """Each document, the rows that have its id, and what those hold. Looking many up at once is far quicker."""
+    def _with_namesakes(self, documents: Iterator[Document]) -> Iterator[tuple[Document, np.ndarray, Document | None]]:
+        """Each document, the rows that have its id, and the record if there is just one. Bulk look-ups are quicker."""
         while some := list(islice(documents, _LOOKED_UP_AT_ONCE)):
             keys = id_keys(each.id for each in some)
             lows, highs = (self._catalogue.id_keys.searchsorted(keys, side, self._by_id) for side in ("left", "right"))
-            spans = list(zip(lows.tolist(), np.where(keys == NO_ID, lows, highs).tolist(), strict=True))
-            rows = {span: self._by_id[slice(*span)].tolist() for span in set(spans)}
-            every_row = list(chain.from_iterable(rows.values()))
-            kept = dict(zip(every_row, self._catalogue.documents(every_row), strict=True))
-            yield from ((document, rows[span], kept) for document, span in zip(some, spans, strict=True))
+            highs = np.where(keys == NO_ID, lows, highs)
+            held = iter(self._catalogue.documents(self._by_id[lows[highs - lows == 1]]))
+            for document, low, high in zip(some, lows.tolist(), highs.tolist(), strict=True):
+                yield document, self._by_id[low:high], next(held) if high - low == 1 else None
+
+    def _matches_one_of(self, rows: np.ndarray, document: Document) -> bool:
+        """The rows are read once and counted, since one id may be on a great many."""
+        group = int(rows[0]), bool(document.vector)
+        if group not in self._unmatched:
+            starts = range(0, len(rows), _LOOKED_UP_AT_ONCE)
+            held = (each for at in starts for each in self._catalogue.documents(rows[at : at + _LOOKED_UP_AT_ONCE]))
+            self._unmatched[group] = Counter(_fingerprint(_comparable(each, document)) for each in held)
+        unmatched, fingerprint = self._unmatched[group], _fingerprint(document)
+        if not unmatched[fingerprint]:
+            return False
+        unmatched[fingerprint] -= 1
+        return True
+
+
+def _comparable(held: Document, arrival: Document) -> Document:
+    """An arrival without a vector has yet to meet the encoder, and differs in nothing by that."""
+    return held if arrival.vector else replace(held, vector=b"")
+
+
+def _fingerprint(document: Document) -> int:
+    return xxh3_128_intdigest(msgpack.encode(document, order="deterministic"))

@@ -95,8 +95,13 @@ class Batch(Struct, frozen=True, dict=True):
 
     def column(self, name: str) -> Packed:
         """Each record's cell in a column, or nothing if it lacks that column."""
+        if name not in self._names:
+            return self.cells.take(np.full(len(self), -1))
         places = np.array([each.get(name, -1) for each in self._places], np.int64)[self.shape_of]
         return self.cells.take(np.where(places < 0, -1, self.starts[:-1] + places))
+
+    def take(self, positions: np.ndarray) -> "Batch":
+        return Batch.of(self.documents(positions), self.keys[positions])
 
     def documents(self, positions: np.ndarray) -> list[Document]:
         starts = self.starts[positions]
@@ -112,6 +117,10 @@ class Batch(Struct, frozen=True, dict=True):
             name = cells[start + _ID] or None
             documents.append(Document(name, fields, columns, rest.problem, rest.kind, rest.operations, rest.vector))
         return documents
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(self.columns)
 
     @cached_property
     def _shapes(self) -> list[_Shape]:

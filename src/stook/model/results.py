@@ -20,6 +20,7 @@ from stook.model.tables import Table, cells_of
 Status = Literal["ok", "empty", "unreadable"]
 _OWN_COLUMNS: dict[str, type] = {"id": str, "cluster": int, "label": str, "confidence": float, "status": str}
 _REASON = "reason"
+_MOST_CELLS_A_CHUNK = 1 << 22
 
 
 class Assignment(NamedTuple):
@@ -84,7 +85,7 @@ class Assigned:
         header = [*_apart_from({*_OWN_COLUMNS, *last}, theirs), *last]
 
         def chunks() -> Iterator[list[Packed]]:
-            for start, batch in self.catalogue.each_batch():
+            for start, batch in _in_chunks(self.catalogue, len(header)):
                 *own, reasons = (column.cells() for column in self._columns(batch))
                 yield [self.catalogue.ids(start, batch), *own, *map(batch.column, theirs), *[reasons] * len(last)]
 
@@ -118,6 +119,17 @@ class _Coded(NamedTuple):
 
     def cells(self) -> Packed:
         return cells_of(self.distinct).take(self.codes)
+
+
+def _in_chunks(catalogue: Catalogue, width: int) -> Iterator[tuple[int, Batch]]:
+    """Each row gets every column that any record has, so a ragged batch is far larger written than held."""
+    for start, batch in catalogue.each_batch():
+        rows = max(_MOST_CELLS_A_CHUNK, 2 * len(batch.cells)) // max(width, 1) + 1
+        for first in range(0, len(batch), rows):
+            yield (
+                start + first,
+                batch if len(batch) <= rows else batch.take(np.arange(len(batch))[first : first + rows]),
+            )
 
 
 def assignments_of(state: State) -> Assigned:

@@ -124,13 +124,15 @@ class Store:
             drafts.callback(self._tidy, old.parts if old else [])
             pending = {name: drafts.enter_context(unfinished(Path(name), self._folder)) for name in outputs}
             with ThreadPoolExecutor(1) as aside:  # The arrays mostly wait for the disk.
-                parts = aside.submit(self._write_parts, state, is_sound=bool(old and old.checksum == parent))
+                sound = set(old.parts if old and old.checksum == parent else ())
+                parts = aside.submit(self._write_parts, state, sound)
                 for name, draft in pending.items():
                     outputs[name](draft)
                 flushed = aside.map(flush, pending.values())
                 ours = self._our_files(old)
                 checksums = {name: checksum(draft) for name, draft in pending.items()}
-                (text, digest, names), _ = parts.result(), list(flushed)
+                text, digest, names = parts.result()
+                list(flushed)  # Raises what a flush raised.
             manifest = Manifest(FORMAT_VERSION, digest, bool(state.changes), table_format, checksums, ours, names, text)
             draft = drafts.enter_context(unfinished(self._folder / MANIFEST))
             draft.write_bytes(msgspec.json.encode(manifest))
@@ -140,10 +142,10 @@ class Store:
             self._publish(pending, obsolete=ours.keys() - outputs.keys())
         return manifest
 
-    def _write_parts(self, state: State, *, is_sound: bool) -> tuple[msgspec.Raw, str, list[str]]:
-        """Gives the state as JSON, its checksum, and the names of its parts."""
+    def _write_parts(self, state: State, sound: set[str]) -> tuple[msgspec.Raw, str, list[str]]:
+        """Gives the state as JSON, its checksum, and the names of its parts. Those that are `sound` go unchecked."""
         text, digest, arrays = manifests.encode(state)
-        written = [write_part(self._folder, array, trust_existing=is_sound) for array in arrays.values()]
+        written = [write_part(self._folder, array, trust_existing=name in sound) for name, array in arrays.items()]
         for path in filter(None, written):
             flush(path)
         return text, digest, sorted(arrays)

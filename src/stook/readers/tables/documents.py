@@ -16,6 +16,9 @@ _Rows = Iterator[Row | BrokenRow]
 SAMPLE_ROWS = 25_000
 # A sorted table can open with nothing but blanks or one stock phrase. The sample then grows, up to this size.
 LARGEST_SAMPLE_ROWS = 400_000
+# A wide table's sample has fewer rows, so that it fits in memory.
+LARGEST_SAMPLE_CELLS = 1 << 23
+_MEASURED_ROWS = 20
 
 
 def to_documents(
@@ -64,16 +67,24 @@ def _sample(
     """The first rows, what is left of the last piece that they came from, and their columns."""
     sample: list[Row | BrokenRow] = []
     rows: _Rows = iter(())
-    size = SAMPLE_ROWS
-    while True:
+
+    def grow_to(size: int) -> None:
+        nonlocal rows
         sample.extend(islice(rows, size - len(sample)))
         while len(sample) < size and (piece := next(pieces, None)):
             rows = piece.read(findings) if isinstance(piece, Unread) else piece
             sample.extend(islice(rows, size - len(sample)))
+
+    grow_to(min(_MEASURED_ROWS, SAMPLE_ROWS))
+    width = max([1, *map(len, sample)])
+    largest = min(LARGEST_SAMPLE_ROWS, max(_MEASURED_ROWS, LARGEST_SAMPLE_CELLS // width))
+    size = min(SAMPLE_ROWS, largest)
+    while True:
+        grow_to(size)
         columns = profile([row for row in sample if isinstance(row, dict)])
-        if len(sample) < size or size >= LARGEST_SAMPLE_ROWS or _is_conclusive(columns, options):
+        if len(sample) < size or size == largest or _is_conclusive(columns, options):
             return sample, rows, columns
-        size *= 4
+        size = min(4 * size, largest)
 
 
 def _is_conclusive(columns: list[Column], options: ReadOptions) -> bool:
