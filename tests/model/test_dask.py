@@ -1,15 +1,19 @@
 """A real scheduler and real worker processes, on loopback."""
 
+import logging
 import os
 import signal
 import socket
+import sys
 from contextlib import contextmanager
 
 import pytest
 from distributed import Client, LocalCluster
+from distributed.client import AllExit
 from model_samples import METHODS, SUBJECTS, rows, texts
 
 import stook
+from stook.compute.connecting import runner_for
 from stook.model import manifest
 from stook.progress import watched_by
 from stook.readers.stretches import Stretch
@@ -106,3 +110,12 @@ def test_an_unreachable_scheduler_is_named(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(stook.StookError, match="Cannot reach a Dask scheduler"):
             stook.cluster(rows(), client=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no signal masks.")
+def test_ctrl_c_is_this_process_alone_to_handle_and_prints_no_traceback(caplog):
+    with runner_for(1, "local") as runner:
+        assert signal.SIGINT in runner.submit(signal.pthread_sigmask, signal.SIG_BLOCK, ()).result()
+        assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    logging.getLogger("asyncio").error("abandoned wait", exc_info=AllExit())
+    assert "abandoned wait" not in caplog.text

@@ -2,6 +2,8 @@
 
 import logging
 import platform
+import signal
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -47,19 +49,21 @@ def runner_for(threads: int | None, client: object = None) -> Iterator[Runner]:
 
 
 def _connected(distributed: Any, address: str, threads: int | None, stack: ExitStack) -> Any:
+    logging.getLogger("asyncio").addFilter(_is_worth_logging)  # It stays, as Dask's waits are collected at any time.
     if is_local := address == LOCAL:
         import dask
 
         stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
-        cluster = distributed.LocalCluster(
-            n_workers=threads or usable_cores(),
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            silence_logs=logging.CRITICAL,
-        )
-        address = stack.enter_context(cluster).scheduler_address
+        with _ctrl_c_held_back():
+            cluster = distributed.LocalCluster(
+                n_workers=threads or usable_cores(),
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+                silence_logs=logging.CRITICAL,
+            )
+            address = stack.enter_context(cluster).scheduler_address
     try:
         return stack.enter_context(
             distributed.Client(address, timeout=_PATIENCE, set_as_default=False, direct_to_workers=is_local)
@@ -68,6 +72,29 @@ def _connected(distributed: Any, address: str, threads: int | None, stack: ExitS
         raise StookError(
             f"Cannot reach a Dask scheduler at {address}. Check the address, or use --scheduler local."
         ) from error
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Threads and processes that start in the block never see Ctrl-C, which a terminal sends to them all."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Starting it would let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """After Ctrl-C, each of Dask's abandoned waits for a result would print a traceback."""
+    from distributed.client import AllExit
+
+    return not (record.exc_info and isinstance(record.exc_info[1], AllExit))
 
 
 def _check_workers(client: Any) -> None:
