@@ -52,3 +52,9 @@ def test_another_process_writes_the_same_bytes(scratch):
     here, there = ({path.name: data for path, data in files_in(scratch / name).items()} for name in ("here", "there"))
     assert here.keys() == there.keys()
     assert [name for name in here if here[name] != there[name]] == []
+
+
+def test_the_order_of_the_text_columns_changes_nothing():
+    records = [{"id": row["id"], "title": row["text"][:30], "text": row["text"]} for row in rows()]
+    one, other = (stook.cluster(records, 4, text=names) for names in (["title", "text"], ["text", "title"]))
+    assert answer(one) == answer(other)

@@ -154,3 +154,8 @@ def test_rs_row_numbers_do_not_shift_the_columns():
 def test_a_table_that_excel_saved_as_text(tmp_path, encoding):
     write(tmp_path, {"a.txt": VARIANTS["tabs"].encode(encoding)})
     assert cells(read_all(tmp_path / "a.txt")[0]) == CLEAN
+
+
+def test_numbered_names_above_numbers_are_a_header():
+    rows = [["text", *(f"c{column}" for column in range(9))], *[["the kettle will not boil", *"123456789"]] * 5]
+    assert list(cells(read("a.csv", "\n".join(map(",".join, rows))))[0]) == rows[0]

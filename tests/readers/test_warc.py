@@ -110,3 +110,9 @@ def test_real_crawls(corpus):
     documents, _ = read_all(corpus("warc") / "files")
     assert len(documents) == 25
     assert all(document.id.startswith("http") and document.fields["text"] for document in documents)
+
+
+def test_every_page_before_damaged_gzip_data_is_read(tmp_path):
+    pages = [gzip.compress(response(f"http://a.test/{page}", PAGE)) for page in range(50)]
+    documents, _ = read_all(write(tmp_path, {"a.warc.gz": b"".join(pages) + b"\x1f\x8b\x08\0 damage" + pages[0]}))
+    assert [each.problem is None for each in documents] == [True] * 50 + [False]

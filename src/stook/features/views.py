@@ -93,9 +93,10 @@ def prose_of(document: Document) -> str:
         if len(parts) < 2:
             return parts[0] if parts else ""
         # Known by its length and not its column's name, so that any language's spreadsheets are treated alike.
-        shortest = min(parts, key=len)
-        is_title = len(shortest) <= _LONGEST_TITLE and 3 * len(shortest) <= sum(map(len, parts))
-        return "\n".join([shortest, *parts] if is_title else parts)
+        parts.sort()  # Nor does the order of the columns count.
+        parts.sort(key=len)
+        is_title = len(parts[0]) <= _LONGEST_TITLE and 3 * len(parts[0]) <= sum(map(len, parts))
+        return "\n".join([parts[0], *parts] if is_title else parts)
     if document.kind == "page":
         return "\n".join([fields["title"], fields["title"], fields["main"]])
     if document.kind == "service":

@@ -1,5 +1,6 @@
 """The documents captured in a WARC or WET file."""
 
+import gzip
 import re
 import zlib
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ def captures(crawl: File) -> Iterator[Step]:
 
 
 class _UpToTheCut:
-    """A stream that ends where its gzip data is cut, so that the whole records before the cut are not lost."""
+    """A stream that ends where its gzip data is cut or damaged, so that the whole records before that are not lost."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
@@ -69,7 +70,7 @@ class _UpToTheCut:
     def read(self, size: int) -> bytes:
         try:
             block = read_some(self._stream, size)
-        except EOFError:
+        except (EOFError, gzip.BadGzipFile, zlib.error):
             self.is_cut = True
             return b""
         self._position += len(block)

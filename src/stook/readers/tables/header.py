@@ -136,7 +136,9 @@ def _vote(cell: str, below: list[str]) -> int:
     holds_words = not below or fmean(map(is_words, below)) >= 0.5
     words = count_words(cell)
     if not is_words(cell):
-        return int(words == 1 and cell.isidentifier()) if holds_words else -1  # `Q1` above answers, or a value
+        if words == 1 and cell.isidentifier() and (holds_words or not any(map(str.isidentifier, below))):
+            return 1  # `Q1` above answers or numbers
+        return 0 if holds_words else -1
     if not holds_words:
         return 2
     if words <= _NAME_WORDS:
