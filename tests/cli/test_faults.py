@@ -7,7 +7,6 @@ import os
 import random
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -104,7 +103,9 @@ def test_a_kill_leaves_the_old_model_or_the_new(command, out, pristine, record_p
 
 def test_ctrl_c_is_quiet_and_changes_nothing(out):
     before = files_in(out)
-    interrupt = f"import os, signal; os.fsync = lambda _: signal.raise_signal({signal.SIGINT.value})"
+    interrupt = (
+        "import os, signal; once = [signal.SIGINT]; os.fsync = lambda _: once and signal.raise_signal(once.pop())"
+    )
     prelude = f"{interrupt}; signal.signal(signal.SIGINT, signal.default_int_handler)"
     assert outcome(start(*COMMANDS["update"], prelude=prelude))[0] == 130
     assert files_in(out) == before

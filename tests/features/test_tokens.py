@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from stook.compute.packed import Packed
@@ -51,7 +51,7 @@ def test_forms(text, expected):
     assert forms_of(text) == [normalised(expected).decode().split()]
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.text("abcxyzéж09 .,-\n'", max_size=40), min_size=1, max_size=6))
 def test_counts_match_a_regular_expression(texts):
     tokens, forms = tokenised(texts)
@@ -61,7 +61,7 @@ def test_counts_match_a_regular_expression(texts):
         assert sorted(found) == sorted(re.findall(r"\w+", text))
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), max_examples=300)
 @given(st.lists(st.text(max_size=30) | st.text("aBC#+s北京大学カタ\u0301ไทย .", max_size=80), min_size=1, max_size=5))
 def test_any_text_stays_inside_the_buffers_and_is_read_the_same_alone(texts):
     # As plain Python, a kernel raises on the overrun that would be silent once compiled.

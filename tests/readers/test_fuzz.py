@@ -14,7 +14,9 @@ from stook.readers.services import assemble
 from stook.readers.services.wsml import read_wsml
 from stook.readers.tables.header import grid_rows
 
-fuzz = settings(max_examples=150, derandomize=True, database=None, deadline=None)
+fuzz = settings(
+    max_examples=150, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 
 NUMBERS = ["0", "1", "2", "3", "-1", "1.5", "1e999", "nan", "9" * 11, "9" * 30, "²", "٣", "x", "%", "\0", "\n", "\n"]
 CELLS = ["", " ", "id", "text", "Title:", "# note", "007", "column 2", "text 2", "it will not boil", "水壶", "?", "\0"]
