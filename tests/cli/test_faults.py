@@ -103,7 +103,7 @@ def test_a_kill_leaves_the_old_model_or_the_new(command, out, pristine, record_p
 
 def test_ctrl_c_is_quiet_and_changes_nothing(out):
     before = files_in(out)
-    interrupt = "once = [{signal.SIGINT.value}]; os.fsync = lambda _: once and signal.raise_signal(once.pop())"
+    interrupt = "once = [signal.SIGINT]; os.fsync = lambda _: once and signal.raise_signal(once.pop())"
     prelude = f"import os, signal; {interrupt}; signal.signal(signal.SIGINT, signal.default_int_handler)"
     assert outcome(start(*COMMANDS["update"], prelude=prelude))[0] == 130
     assert files_in(out) == before
