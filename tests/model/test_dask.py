@@ -1,5 +1,6 @@
 """A real scheduler and real worker processes, on loopback."""
 
+import gzip
 import logging
 import os
 import signal
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 import pytest
 from distributed import Client, LocalCluster
 from distributed.client import AllExit
+from file_samples import response
 from model_samples import METHODS, SUBJECTS, rows, texts
 
 import stook
@@ -74,6 +76,17 @@ def test_workers_and_child_processes_read_their_own_stretches(client, large_tabl
     assert checksum(stook.cluster(large_table, 2, client=client)) == checksum(local)
     assert checksum(stook.cluster(large_table, 2, threads=2)) == checksum(local)
     assert max(read_here) < large_table.stat().st_size / 4
+
+
+def test_workers_read_their_own_stretches_of_a_crawl(client, scratch, monkeypatch):
+    pages = enumerate(texts("space", 30) + texts("music", 30))
+    records = [gzip.compress(response(f"http://a.test/{page}", f"<p>{text}".encode())) for page, text in pages]
+    (scratch / "a.warc.gz").write_bytes(b"".join(records))
+    local = stook.cluster(scratch / "a.warc.gz", 2)
+    monkeypatch.setattr("stook.readers.stretches.STRETCH_BYTES", 2000)
+    monkeypatch.setattr("stook.readers.warc.captures", None)
+    monkeypatch.setattr("stook.compute.children.Child.run", None)
+    assert checksum(stook.cluster(scratch / "a.warc.gz", 2, client=client)) == checksum(local)
 
 
 def test_a_table_that_the_workers_cannot_see_is_sent_to_them(client, large_table, monkeypatch):
