@@ -114,7 +114,9 @@ class _Bench:
 
     def _build(self, documents: list[Document], settings: Settings) -> State:
         with Runner(self.threads) as runner:
-            return build(runner, documents, deepcopy(self.findings), settings, {}, self.encoders.get(settings.method))
+            return build(
+                runner, iter(documents), deepcopy(self.findings), settings, {}, self.encoders.get(settings.method)
+            )
 
 
 def _encoders(methods: Sequence[Method], name: str | os.PathLike[str], notes: list[str]) -> dict[Method, Encoder]:

@@ -93,9 +93,9 @@ class DaskRunner(Runner):
         groups: dict[tuple[int, int], list[int]] = defaultdict(list)
         for at, value in enumerate(values):
             seat = None if reseat else _seat_of(value)
-            groups[
-                at % self._lanes % self.slots if seat is None else seat, at // (_MOST_CALLS_A_TASK * self.slots)
-            ].append(at)
+            if seat is None:
+                seat = at % self._lanes % self.slots
+            groups[seat, at // (_MOST_CALLS_A_TASK * self.slots)].append(at)
         started: dict[int, _Remote] = {}
         for (seat, _), places in groups.items():
             future = self._task([values[at] for at in places], self._workers[seat])

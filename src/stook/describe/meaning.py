@@ -41,8 +41,7 @@ class Meaning:
         """`words` are the phrases that are to have a vector, and `forms` their spellings."""
         uses, language = coverage.by_cluster, indexed.vocabulary.languages[0]
         spellings, pieces = [indexed.forms[form] for form in forms.tolist()], _pieces_of(forms, indexed, vectors)
-        used = np.unique(pieces.indices)
-        meanings = pieces[:, used] @ vectors.table[used].astype(np.float32)
+        meanings = vectors.summed(pieces)
         looks = np.array([_looks(word, language) for word in spellings])
         fullness = np.linalg.norm(meanings, axis=1) / _FULL_LENGTH
         substance = np.ones(uses.shape[1])

@@ -109,9 +109,9 @@ def _first_shares(
         if not vocabulary.listed:
             pieces = PieceBag(view, vectors.pieces)
             shares.append(_Share(pieces, stacked(pieces.rows(sample).values()), vectors.table, weight))
-    if width := vector_width:
-        rows = VectorBag(width).rows(sample).joined()
-        shares.append(_Share(VectorBag(width), rows, np.eye(width, dtype=np.float32), _VECTOR_WEIGHT))
+    if vector_width:
+        bag = VectorBag(vector_width)
+        shares.append(_Share(bag, bag.rows(sample).joined(), np.eye(vector_width, dtype=np.float32), _VECTOR_WEIGHT))
     return shares
 
 

@@ -65,7 +65,10 @@ class WordVectors(Struct, frozen=True):
     table: np.ndarray
 
     def of(self, words: Sequence[str]) -> np.ndarray:
-        pieces = self.pieces.of(words)
+        return self.summed(self.pieces.of(words))
+
+    def summed(self, pieces: Sparse) -> np.ndarray:
+        """A vector for each row of counted pieces."""
         used = np.unique(pieces.indices)
         vectors: np.ndarray = pieces[:, used] @ self.table[used].astype(np.float32)
         return vectors

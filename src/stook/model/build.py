@@ -24,7 +24,7 @@ from stook.model.catalogue import Catalogue
 from stook.model.features import Features, deciding_views, view_weights
 from stook.model.fitting import Reserved, settle
 from stook.model.intake import Reading, no_documents, take_in
-from stook.model.lots import Parcel, Stream, in_lots
+from stook.model.lots import Parcel, in_lots
 from stook.model.naming import name
 from stook.model.placing import counted, scored, segments_of
 from stook.model.rule import Rule, Seen
@@ -35,11 +35,12 @@ from stook.model.topics import Topics
 from stook.model.tree import Group, tree_of
 from stook.progress import stage
 from stook.readers import Findings
+from stook.readers.stretches import DocumentStream
 
 
 def build(
     runner: Runner,
-    documents: Stream,
+    documents: DocumentStream,
     findings: Findings,
     settings: Settings,
     topics: Topics,
@@ -94,7 +95,7 @@ def build(
 
 
 def _read(
-    runner: Runner, documents: Stream, findings: Findings, settings: Settings, encoder: Encoder | None
+    runner: Runner, documents: DocumentStream, findings: Findings, settings: Settings, encoder: Encoder | None
 ) -> tuple[Catalogue, Shards[Texts], Views]:
     lots = in_lots(documents)
     if not isinstance(first := next(lots, None), Parcel):  # A file's first rows never come unread.

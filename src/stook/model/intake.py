@@ -18,11 +18,12 @@ from stook.errors import StookError
 from stook.features.document_vectors import encoded, with_given_vectors
 from stook.features.texts import Texts, texts_of
 from stook.features.views import Views
-from stook.model.lots import Lot, Parcel, Stream
+from stook.model.lots import Lot, Parcel
 from stook.model.records import Batch
 from stook.model.settings import Settings, View
 from stook.readers import Findings, ReadOptions, Unread, all_read, read_in_stretches
 from stook.readers.context import Elsewhere
+from stook.readers.stretches import DocumentStream
 
 _STRETCHES_A_SLOT = 64
 _WORTH_PROCESSES = 48 << 20  # bytes of a table
@@ -69,7 +70,7 @@ class Intake(NamedTuple):
 
 def documents_in(
     runner: Runner, inputs: object, options: ReadOptions, settings: Settings, findings: Findings, vectors: object
-) -> Stream:
+) -> DocumentStream:
     """Read on a runner's cores or machines, and give the documents the user's vectors if there are any."""
     elsewhere = None if runner is runner.local else cast(Elsewhere, runner)
     options = dataclasses.replace(

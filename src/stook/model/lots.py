@@ -1,6 +1,6 @@
 """A stream of documents, cut into the lots that one step takes in. The cuts depend on the input alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import msgpack
@@ -8,7 +8,7 @@ from msgspec import msgpack
 from stook.document import Document
 from stook.progress import Advance, stage
 from stook.readers import Unread
-from stook.readers.stretches import runs
+from stook.readers.stretches import DocumentStream, runs
 
 _STRIDE = 1024  # documents between looks at the size of a lot
 _MOST_ROWS = 1 << 16
@@ -22,11 +22,10 @@ class Parcel(list[Document]):
         return _unwrapped, (msgpack.encode(list(self)),)
 
 
-Stream = Iterable[Document | Unread[Document]]
 Lot = Parcel | Unread[Document]
 
 
-def in_lots(stream: Stream) -> Iterator[Lot]:
+def in_lots(stream: DocumentStream) -> Iterator[Lot]:
     with stage("Reading") as advance:
         for run in runs(stream):
             if isinstance(run, Unread):

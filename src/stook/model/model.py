@@ -13,7 +13,7 @@ from stook.compute.runner import Runner
 from stook.features.document_vectors import check_given_vectors
 from stook.model.catalogue import Catalogue
 from stook.model.intake import Reading, documents_in, no_documents, take_in
-from stook.model.lots import Stream, in_lots
+from stook.model.lots import in_lots
 from stook.model.placing import placed
 from stook.model.results import (
     Assigned,
@@ -32,6 +32,7 @@ from stook.model.summary import Summary, summary_of
 from stook.model.tables import check_format, write_table
 from stook.model.tree import Group
 from stook.readers import Findings, ReadOptions
+from stook.readers.stretches import DocumentStream
 
 if TYPE_CHECKING:
     from stook.model.browsing import Page
@@ -298,7 +299,7 @@ class Model:
 
     def _read(
         self, runner: Runner, inputs: object, text: Columns, id: str | None, vectors: object, findings: Findings
-    ) -> Stream:
+    ) -> DocumentStream:
         state, views = self.state, self.state.features.views
         check_given_vectors(vectors, 0 if views.encoder else views.vector_width)
         options = ReadOptions(listed(text), id, state.reading.text_columns, state.settings.unit)

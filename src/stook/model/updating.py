@@ -13,7 +13,7 @@ from stook.features.texts import Texts, shuffle
 from stook.model.catalogue import Catalogue
 from stook.model.editing import name_new
 from stook.model.intake import Reading, no_documents, take_in
-from stook.model.lots import Stream, in_lots
+from stook.model.lots import in_lots
 from stook.model.novelty import grown_by
 from stook.model.placing import counted, relocated, scored_by, segments_of
 from stook.model.reconciling import Reconciler
@@ -23,6 +23,7 @@ from stook.model.state import Segment, State
 from stook.model.summary import Tally, tally
 from stook.model.tree import Group
 from stook.readers import Findings, all_read
+from stook.readers.stretches import DocumentStream
 
 _NAMING_SAMPLE = 20_000
 _SURPRISE = 2.5  # standard deviations, before a cluster counts as growing or fading
@@ -50,7 +51,7 @@ class Update(NamedTuple):
     input: Tally
 
 
-def update(runner: Runner, state: State, documents: Stream, findings: Findings) -> tuple[State, Update]:
+def update(runner: Runner, state: State, documents: DocumentStream, findings: Findings) -> tuple[State, Update]:
     reconciler = Reconciler(state.catalogue)
     intake = take_in(runner, in_lots(reconciler.news(all_read(documents, findings))), state.features.views, findings)
     if not intake.batches and not reconciler.unchanged:

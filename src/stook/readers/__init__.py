@@ -9,7 +9,7 @@ from typing import Any, cast
 from stook.document import Document
 from stook.errors import StookError
 from stook.readers.context import Findings, ReadOptions
-from stook.readers.stretches import Unread, all_read
+from stook.readers.stretches import DocumentStream, Unread, all_read
 from stook.readers.text import encodable
 
 __all__ = ["Findings", "ReadOptions", "Unread", "all_read", "read", "read_in_stretches"]
@@ -28,9 +28,7 @@ def read(inputs: object, options: ReadOptions, findings: Findings) -> Iterator[D
     return all_read(read_in_stretches(inputs, options, findings), findings)
 
 
-def read_in_stretches(
-    inputs: object, options: ReadOptions, findings: Findings
-) -> Iterator[Document | Unread[Document]]:
+def read_in_stretches(inputs: object, options: ReadOptions, findings: Findings) -> DocumentStream:
     """Like `read`, but most of a large table is left for the caller to have read where it likes."""
     # Imported here so that a worker, which needs only its parser, starts quickly.
     from stook.readers.dispatch import read_paths

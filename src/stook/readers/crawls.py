@@ -18,7 +18,7 @@ _LONGEST_STRETCH = 1 << 26
 
 def stretches_of(crawl: File) -> list[Stretch]:
     """None at all if the crawl is small, or cannot be cut."""
-    if not (isinstance(crawl, DiskFile) and stretches.is_large(crawl) and stretches.is_gzipped(crawl)):
+    if not (isinstance(crawl, DiskFile) and stretches.is_large(crawl) and crawl.is_gzipped()):
         return []
     found, start = [], 0
     with crawl.open_stored() as stream:

@@ -17,18 +17,16 @@ from stook.readers.outcomes import Skipped, unreadable
 from stook.readers.parsing import Parsed, Rows, Service, Step, with_sections
 from stook.readers.planning import capture_steps, plan
 from stook.readers.source import DiskFile
-from stook.readers.stretches import Unread
+from stook.readers.stretches import DocumentStream
 from stook.readers.tables import read_table
 from stook.readers.text import read_lines
-
-Stream = Iterator[Document | Unread[Document]]
 
 # How much may wait until all services are known. Past this, it is let through and the services go last.
 _MAX_WAITING = 10_000
 _MAX_WAITING_BYTES = 256 << 20
 
 
-def read_paths(paths: Sequence[str | os.PathLike[str]], options: ReadOptions, findings: Findings) -> Stream:
+def read_paths(paths: Sequence[str | os.PathLike[str]], options: ReadOptions, findings: Findings) -> DocumentStream:
     inputs = distinct_inputs(paths)
     distinct_inputs(options.ontology)  # A mistyped folder is reported now, not after all the parsing.
     if len(inputs) == 1 and inputs[0].is_file() and isinstance(file := next(walk(inputs)), DiskFile):
@@ -36,7 +34,7 @@ def read_paths(paths: Sequence[str | os.PathLike[str]], options: ReadOptions, fi
     return _documents(_parsed(plan(walk(inputs)), options), options, findings)
 
 
-def _read_alone(file: DiskFile, options: ReadOptions, findings: Findings) -> Stream:
+def _read_alone(file: DiskFile, options: ReadOptions, findings: Findings) -> DocumentStream:
     """Read the only input. With nothing else to go on with, its failure is an error and not a row."""
     steps = plan([file], alone=True)
     first = list(islice(steps, 1))
@@ -46,14 +44,16 @@ def _read_alone(file: DiskFile, options: ReadOptions, findings: Findings) -> Str
     return _documents_or_error(file, _parsed(chain(first, steps), options), options, findings)
 
 
-def _rows_or_error(rows: Rows, options: ReadOptions, findings: Findings) -> Stream:
+def _rows_or_error(rows: Rows, options: ReadOptions, findings: Findings) -> DocumentStream:
     try:
         yield from _read_rows(rows, options, findings)
     except (UnreadableError, OSError, EOFError, zlib.error) as error:
         raise _refusal(unreadable(rows.file.name, error)) from error
 
 
-def _documents_or_error(file: DiskFile, results: Iterator[Parsed], options: ReadOptions, findings: Findings) -> Stream:
+def _documents_or_error(
+    file: DiskFile, results: Iterator[Parsed], options: ReadOptions, findings: Findings
+) -> DocumentStream:
     first = list(islice(results, 2))
     match first:
         case [Rows() as rows] if rows.file == file:
@@ -78,7 +78,7 @@ def _parsed(steps: Iterable[Step], options: ReadOptions) -> Iterator[Parsed]:
     return unpacked(results, lambda crawl, done: _parsed(islice(capture_steps(crawl), done, None), options))
 
 
-def _documents(results: Iterable[Parsed], options: ReadOptions, findings: Findings) -> Stream:
+def _documents(results: Iterable[Parsed], options: ReadOptions, findings: Findings) -> DocumentStream:
     """Services are known only once every file is, so what follows one waits for it in order to keep its place.
 
     A JSON file waits too, unread, because a service that is still to come may claim it as one of its parts.
@@ -89,7 +89,7 @@ def _documents(results: Iterable[Parsed], options: ReadOptions, findings: Findin
     waiting: list[tuple[int, Document | Rows]] = []
     waiting_bytes = 0
 
-    def released(queue: Iterable[tuple[int, Document | Rows]]) -> Stream:
+    def released(queue: Iterable[tuple[int, Document | Rows]]) -> DocumentStream:
         for _, item in queue:
             if isinstance(item, Document):
                 yield item
@@ -138,14 +138,14 @@ def _assemble(services: Sequence[Service], options: ReadOptions, findings: Findi
     return assemble([service.parsed for service in services], options, findings, ontologies=ontologies)
 
 
-def _rows_or_problem(rows: Rows, options: ReadOptions, findings: Findings) -> Stream:
+def _rows_or_problem(rows: Rows, options: ReadOptions, findings: Findings) -> DocumentStream:
     try:
         yield from _read_rows(rows, options, findings)
     except Exception as error:  # One bad file never stops a run, whatever its parser raises.
         yield unreadable(rows.file.name, error)
 
 
-def _read_rows(rows: Rows, options: ReadOptions, findings: Findings) -> Stream:
+def _read_rows(rows: Rows, options: ReadOptions, findings: Findings) -> DocumentStream:
     if rows.format is Format.TABLE:
         return read_table(rows.file, options, findings)
     return read_matrix(rows.file) if rows.format is Format.MATRIX else read_lines(rows.file, findings)

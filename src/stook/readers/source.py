@@ -61,9 +61,11 @@ class File(ABC):
 
     def open(self) -> BinaryIO:
         stored = self.open_stored()
-        is_gzipped = stored.read(len(GZIP_MARK)) == GZIP_MARK
-        stored.seek(0)
-        return cast(BinaryIO, _Gunzipped(stored, self.size)) if is_gzipped else stored
+        return cast(BinaryIO, _Gunzipped(stored, self.size)) if _opens_with_gzip(stored) else stored
+
+    def is_gzipped(self) -> bool:
+        with self.open_stored() as stored:
+            return _opens_with_gzip(stored)
 
     def is_here(self) -> bool:
         """Whether this machine can open the file."""
@@ -159,6 +161,12 @@ class _Gunzipped(gzip.GzipFile):
         self._is_measured = True
         self.seek(0)
         self.seek(position)
+
+
+def _opens_with_gzip(stored: BinaryIO) -> bool:
+    opening = stored.read(len(GZIP_MARK))
+    stored.seek(0)
+    return opening == GZIP_MARK
 
 
 def check_document_size(size: int) -> None:

@@ -12,8 +12,9 @@ from typing import Any, BinaryIO, Generic, TypeVar, cast
 
 from xxhash import xxh3_64_intdigest
 
+from stook.document import Document
 from stook.readers.context import Findings
-from stook.readers.source import GZIP_MARK, DiskFile, File, Source
+from stook.readers.source import DiskFile, File, Source
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -62,6 +63,9 @@ class Unread(Generic[T]):
         return Unread(partial(_composed, self.read, step), self.stretch, self.lines)
 
 
+DocumentStream = Iterator[Document | Unread[Document]]
+
+
 def all_read(items: Iterable[T | Unread[T]], findings: Findings) -> Iterator[T]:
     for item in items:
         if isinstance(item, Unread):
@@ -89,7 +93,7 @@ def in_stretches(
     with io.TextIOWrapper(source.open(), **decoding) as rest:
         stream = rest.buffer
         is_cuttable = codecs.lookup(decoding["encoding"]).name.startswith(_CUTTABLE_ENCODINGS)
-        if whole_rows and is_cuttable and is_large(source) and not is_gzipped(cast(DiskFile, source)):
+        if whole_rows and is_cuttable and is_large(source) and not cast(DiskFile, source).is_gzipped():
             while rows := whole_rows.match((block := stream.read(STRETCH_BYTES)).removeprefix(codecs.BOM_UTF8)):
                 size = rows.end() + len(block) - len(rows.string)
                 stretch, lines = Stretch.of(cast(DiskFile, source), start, size, block), _lines_in(rows[0])
@@ -102,11 +106,6 @@ def in_stretches(
 
 def is_large(source: Source) -> bool:
     return isinstance(source, DiskFile) and source.size >= FEWEST_STRETCHES * STRETCH_BYTES
-
-
-def is_gzipped(file: File) -> bool:
-    with file.open_stored() as stream:
-        return stream.read(len(GZIP_MARK)) == GZIP_MARK
 
 
 def _lines_in(content: bytes) -> int:

@@ -14,7 +14,7 @@ from stook.errors import UnreadableError
 from stook.readers.context import Findings
 from stook.readers.markdown import markdown_fields
 from stook.readers.source import Source
-from stook.readers.stretches import WHOLE_LINES, Unread, in_stretches
+from stook.readers.stretches import WHOLE_LINES, DocumentStream, in_stretches
 
 _BLOCK_BYTES = 4096
 _EVIDENCE_BLOCKS = 64
@@ -61,7 +61,7 @@ def read_text(source: Source, *, is_markdown: bool = False) -> Document:
     return Document(source.name, markdown_fields(text) if is_markdown else {"text": text})
 
 
-def read_lines(source: Source, findings: Findings) -> Iterator[Document | Unread[Document]]:
+def read_lines(source: Source, findings: Findings) -> DocumentStream:
     """A document for each line. Blank lines count, so that row numbers are line numbers."""
     return in_stretches(source, _line_documents, findings, WHOLE_LINES, **decoding_of(source))
 

@@ -4,12 +4,9 @@ Each format yields rows of text cells (`cells.Row`). `columns` decides which cel
 `documents` applies that to the stream.
 """
 
-from collections.abc import Iterator
-
-from stook.document import Document
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
-from stook.readers.stretches import Unread
+from stook.readers.stretches import DocumentStream
 from stook.readers.tables.cells import RowStream
 from stook.readers.tables.delimited import delimited_rows
 from stook.readers.tables.documents import to_documents
@@ -25,7 +22,7 @@ _JSON = frozenset({".json", ".jsonl", ".ndjson"})
 SUFFIXES = _DELIMITED | _WORKBOOKS | _JSON | {".parquet"}
 
 
-def read_table(source: Source, options: ReadOptions, findings: Findings) -> Iterator[Document | Unread[Document]]:
+def read_table(source: Source, options: ReadOptions, findings: Findings) -> DocumentStream:
     """The rows of a table file, in order.
 
     Raises:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from stook.document import Document
 from stook.errors import StookError, UnreadableError
 from stook.readers.context import Findings, ReadOptions
-from stook.readers.stretches import Unread, runs
+from stook.readers.stretches import DocumentStream, Unread, runs
 from stook.readers.tables.cells import MISSING, BrokenRow, Row, RowStream
 from stook.readers.tables.columns import Column, find_id, find_text, profile
 
@@ -21,9 +21,7 @@ LARGEST_SAMPLE_CELLS = 1 << 23
 _MEASURED_ROWS = 20
 
 
-def to_documents(
-    rows: RowStream, table: str, options: ReadOptions, findings: Findings
-) -> Iterator[Document | Unread[Document]]:
+def to_documents(rows: RowStream, table: str, options: ReadOptions, findings: Findings) -> DocumentStream:
     """A document for each row. `table` is what messages call the table."""
     pieces: Iterator[_Rows | Unread[Row | BrokenRow]] = runs(rows)
     sample, rest_of_piece, columns = _sample(pieces, options, findings)

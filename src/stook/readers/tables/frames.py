@@ -4,23 +4,22 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import Any
 
-from stook.document import Document
 from stook.errors import UnreadableError, import_extra
 from stook.readers.context import Findings, ReadOptions
 from stook.readers.source import Source
-from stook.readers.stretches import Unread
+from stook.readers.stretches import DocumentStream
 from stook.readers.tables.cells import Row, distinct_names, to_row
 from stook.readers.tables.documents import to_documents
 
 _BATCH_ROWS = 4096
 
 
-def read_items(items: Iterable[Any], options: ReadOptions, findings: Findings) -> Iterator[Document | Unread[Document]]:
+def read_items(items: Iterable[Any], options: ReadOptions, findings: Findings) -> DocumentStream:
     """A document for each string or dict. None and NaN are empty texts."""
     return to_documents(map(to_row, items), "The input", options, findings)
 
 
-def read_frame(frame: Any, options: ReadOptions, findings: Findings) -> Iterator[Document | Unread[Document]]:
+def read_frame(frame: Any, options: ReadOptions, findings: Findings) -> DocumentStream:
     """A document for each row of a pandas or polars DataFrame or Series."""
     if len(frame.shape) == 1:
         name = frame.name if isinstance(frame.name, str) and frame.name else "text"

@@ -51,9 +51,7 @@ def find_header(head: Sequence[Cells], named: Sequence[str] = ()) -> int | None:
 
 
 class Layout(NamedTuple):
-    """Attributes:
-    leading: How many rows the header and any titles take up.
-    """
+    """What a grid's first rows settle. `leading` is how many of them the header and any titles take up."""
 
     leading: int
     header: Cells
